@@ -1,0 +1,1 @@
+"""graphrec: what goes with what, for whom, and why."""

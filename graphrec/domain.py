@@ -1,0 +1,29 @@
+"""The words that every step shares, and the rules of what is worn together."""
+
+SLOTS = ("top", "bottom", "one_piece", "outerwear", "shoes", "bag", "accessory", "other")
+AUDIENCES = ("women", "men", "kids")
+KINDS = ("color", "design", "pattern", "sleeve_length", "length", "silhouette", "sleeve", "neck")
+SPLITS = ("train", "valid", "test")
+
+# Who gave an attribute or a similarity, least trusted first.
+SOURCES = ("offline", "llm", "catalog", "manual")
+
+# An event's name in files, and its relationship type in the graph.
+EVENTS = {
+    "view": "VIEWED",
+    "like": "LIKED",
+    "dislike": "DISLIKED",
+    "cart": "CARTED",
+    "purchase": "PURCHASED",
+}
+
+_CLASHES = ({"top", "one_piece"}, {"bottom", "one_piece"})
+
+
+def completes(given: str, wanted: str) -> bool:
+    """Whether a look with a piece in slot `given` has room for one in slot `wanted`."""
+    if wanted == "other":
+        return False
+    if given == wanted:
+        return wanted == "accessory"
+    return {given, wanted} not in _CLASHES

@@ -1,0 +1,1 @@
+"""Frozen features: photos and texts become vectors once, and are cached by content."""

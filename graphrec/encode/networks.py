@@ -1,0 +1,88 @@
+"""Pretrained photo and text networks, run through transformers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from PIL import Image, ImageOps
+
+from graphrec.device import choose_device
+from graphrec.errors import ModelError
+
+MAX_TOKENS = 256
+_CPU_PHOTO_BATCH = 4  # Larger batches fall out of the processor's cache.
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+class PhotoNetwork:
+    def __init__(self, name: str, revision: str | None, device: str) -> None:
+        self.processor = _load(transformers.AutoImageProcessor, name, revision)
+        model = _load(transformers.AutoModel, name, revision)
+        # A two-tower model such as CLIP has its photo half inside.
+        self.model = _place(getattr(model, "vision_model", model), device)
+        self.model.to(memory_format=torch.channels_last)
+
+    @torch.inference_mode()
+    def __call__(self, photos: Sequence[Image.Image]) -> np.ndarray:
+        inputs = self.processor([_square(photo) for photo in photos], return_tensors="pt")
+        pixels = inputs["pixel_values"].to(self.model.device, self.model.dtype)
+        batches = pixels.split(_CPU_PHOTO_BATCH) if pixels.is_cpu else [pixels]
+        return torch.cat([self._pooled(batch) for batch in batches]).float().cpu().numpy()
+
+    def _pooled(self, pixels: torch.Tensor) -> torch.Tensor:
+        output = self.model(pixel_values=pixels)
+        # ViT checkpoints hold no weights for their pooler, which would be random.
+        untrained_pooler = self.model.config.model_type in ("vit", "deit")
+        if untrained_pooler or output.get("pooler_output") is None:
+            return output.last_hidden_state[:, 0]
+        return output.pooler_output.flatten(1)
+
+
+class TextNetwork:
+    def __init__(self, name: str, revision: str | None, device: str, pooling: str) -> None:
+        self.tokenizer = _load(transformers.AutoTokenizer, name, revision)
+        model = _load(transformers.AutoModel, name, revision)
+        self.model = _place(getattr(model, "text_model", model), device)
+        self.limit = min(MAX_TOKENS, self.tokenizer.model_max_length)
+        self.pooling = pooling
+
+    @torch.inference_mode()
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        inputs = self.tokenizer(
+            list(texts), padding=True, truncation=True, max_length=self.limit, return_tensors="pt"
+        ).to(self.model.device)
+        tokens = self.model(**inputs).last_hidden_state.float()
+        if self.pooling == "cls":
+            return tokens[:, 0].cpu().numpy()
+        present = inputs["attention_mask"].unsqueeze(-1)
+        return ((tokens * present).sum(1) / present.sum(1)).cpu().numpy()
+
+
+def _load(loader: Any, name: str, revision: str | None) -> Any:
+    try:
+        return loader.from_pretrained(name, revision=revision)
+    except (OSError, ValueError, ImportError) as error:
+        where = "folder" if Path(name).is_dir() else "model"
+        cause = str(error).strip().splitlines()[0]
+        raise ModelError(f"The encoder {where} {name} cannot be loaded: {cause}") from error
+
+
+def _place(model: Any, device_name: str) -> Any:
+    """Move to the device, in bfloat16 where the hardware makes that about three times as fast."""
+    device = choose_device(device_name)
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = torch.cpu._is_avx512_bf16_supported()
+    return model.to(device, torch.bfloat16 if native else torch.float32)
+
+
+def _square(photo: Image.Image) -> Image.Image:
+    """Pad with the backdrop's colour, since processors crop the ends off a tall garment."""
+    side = max(photo.size)
+    return ImageOps.pad(photo, (side, side), color=photo.getpixel((0, 0)))  # type: ignore[arg-type]
