@@ -1,0 +1,1 @@
+"""Attributes and their similarity, asked of any OpenAI-compatible endpoint."""
