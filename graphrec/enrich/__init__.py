@@ -1,0 +1,1 @@
+"""Attributes of items, the similarity of their values, and families of values."""
