@@ -20,6 +20,11 @@ class Endpoint:
     def is_openai(self) -> bool:
         return f".{urlsplit(self.url).hostname}".endswith(".api.openai.com")
 
+    @property
+    def is_ambient(self) -> bool:
+        """Whether this is the host that the OPENAI_* variables were set for."""
+        return _origin(self.url) == _origin(_ambient_url())
+
 
 @dataclass(frozen=True)
 class LlmSettings:
