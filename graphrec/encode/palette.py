@@ -1,5 +1,6 @@
 """The colours of the garment in a photo, leaving out the backdrop, skin and hair."""
 
+import math
 import warnings
 from collections.abc import Sequence
 
@@ -11,8 +12,8 @@ from skimage.color import rgb2lab
 
 from graphrec.encode.features import Encode, Encoders
 
-_METHOD = "palette 1"  # Names the cache: change it with the algorithm.
-_SIDE = 88
+_METHOD = "palette 3"  # Names the cache: change it with the algorithm.
+_SIDE = 96
 _MOST_PIXELS = 800
 
 DOMINANT = 4
@@ -47,24 +48,23 @@ def dominant_colors(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def describe(photo: Image.Image) -> np.ndarray:
     """Dominant colours, their shares, quantiles of L, a and b, and a soft histogram."""
-    shrink = min(1, _SIDE / max(photo.size))
-    size = (max(8, round(photo.width * shrink)), max(8, round(photo.height * shrink)))
-    # Averaging would turn fine stripes and prints into a colour that the garment lacks.
-    sampled = (
-        photo.resize((2 * size[0], 2 * size[1]), Image.Resampling.BOX) if shrink < 0.5 else photo
-    )
-    image = rgb2lab(np.asarray(sampled.resize(size, Image.Resampling.NEAREST), np.float32) / 255)
-    pixels = image[_without_wearer(image, _foreground(image))]
-    pixels = pixels[:: -(-len(pixels) // _MOST_PIXELS)].astype(float)
+    pixels = _garment_pixels(photo)
     colors, shares = _clusters(pixels)
-    quantiles = np.quantile(pixels, _QUANTILES, axis=0)
-    parts = [
-        (colors - _CENTER) / _SCALE,
-        shares,
-        (quantiles - _CENTER) / _SCALE,
-        _histogram(pixels),
-    ]
+    quantiles = (np.quantile(pixels, _QUANTILES, axis=0) - _CENTER) / _SCALE
+    parts = [(colors - _CENTER) / _SCALE, shares, quantiles, _histogram(pixels)]
     return np.concatenate([part.ravel() for part in parts], dtype=np.float32)
+
+
+def _garment_pixels(photo: Image.Image) -> np.ndarray:
+    """(pixels, 3) in Lab."""
+    width, height = (max(16, round(side * _SIDE / max(photo.size))) for side in photo.size)
+    small = np.asarray(photo.resize((width, height), Image.Resampling.BOX), np.float32)
+    image = rgb2lab(small[2:-2, 2:-2] / 255)  # Many photos have a hairline frame.
+    garment = _without_wearer(image, _foreground(image))
+    # Sampled anew, since averaging turns a black and white print into a grey that is not there.
+    sharp = photo.resize((2 * width, 2 * height), Image.Resampling.BOX)
+    pixels = np.asarray(sharp)[4:-4:2, 4:-4:2][garment]
+    return rgb2lab(pixels[:: math.ceil(len(pixels) / _MOST_PIXELS)] / 255)
 
 
 def _foreground(image: np.ndarray) -> np.ndarray:
@@ -75,26 +75,50 @@ def _foreground(image: np.ndarray) -> np.ndarray:
     contrast = np.linalg.norm(image - _backdrop(image, rim), axis=2)
     middle = np.zeros_like(rim)
     middle[height // 4 : -(height // 4), width // 3 : -(width // 3)] = True
-    if np.median(contrast[rim]) > 6:  # A street or a room, or a close-up of the cloth.
+    bold = contrast > 10
+    scene = np.median(contrast[rim]) > 5
+    close_up = bold[rim].mean() > 0.1 and bold[middle].mean() < 0.5  # The rim is mostly cloth.
+    if scene or close_up:
         return middle
 
-    # A white garment differs from a white backdrop only by its outline and its folds.
-    lightness = image[..., 0]
-    rough = ndimage.maximum_filter(lightness, 3) - ndimage.minimum_filter(lightness, 3) > 2.2
-    areas, count = ndimage.label(~rough & (contrast < 10))
-    sizes = np.bincount(areas.ravel(), minlength=count + 1)
-    tint = np.bincount(areas.ravel(), contrast.ravel(), count + 1) / np.maximum(sizes, 1)
-    is_backdrop = (tint < 1.5) & (sizes > 12)  # Also where a handle or a necklace encloses it.
-    is_backdrop[areas[rim]] = True
-    is_backdrop[0] = False
-    backdrop = is_backdrop[areas] & (contrast < 10)
-    # Outlines blend with the backdrop, so peel them off as far as the shape allows.
-    for depth in (2, 1):
-        core = ~ndimage.maximum_filter(backdrop, 2 * depth + 1)
-        if core.sum() >= max(20, 0.15 * (~backdrop).sum()):
-            return core
-    thin = contrast > max(6, 0.4 * contrast.max())
+    relief = ndimage.morphological_gradient(image[..., 0], size=3)
+    figure = ~_flat_areas((relief < 2.2) & ~bold, contrast, rim)
+    # A white garment shows only by a faint, broken outline, which reaches well beyond any print.
+    outline = ndimage.grey_opening(relief, size=2) > 1.3 + np.median(relief[rim])
+    hull = _peel(_hull(outline), 2)
+    if hull.sum() > 2.5 * _hull(bold).sum() + 0.03 * hull.size:
+        return hull
+    # Edge pixels blend with the backdrop.
+    core = _peel(figure, 3) | (_peel(figure, 2) & (contrast > 4))
+    if core.sum() >= max(20, 0.15 * figure.sum()):
+        return core
+    if hull.mean() > 0.15:  # Only an outline, too large for jewellery.
+        return hull
+    thin = contrast > max(6, 0.4 * contrast.max())  # A chain or a strap.
     return thin if thin.sum() >= 5 else middle
+
+
+def _flat_areas(flat: np.ndarray, contrast: np.ndarray, rim: np.ndarray) -> np.ndarray:
+    """Those that reach the rim, and those of the backdrop's very colour, as within a handle."""
+    areas, _ = ndimage.label(flat)
+    sizes = np.bincount(areas.ravel())
+    tint = np.bincount(areas.ravel(), contrast.ravel()) / np.maximum(sizes, 1)
+    is_backdrop = (tint < 1.5) & (sizes > 12)
+    is_backdrop[areas[rim]] = True
+    return is_backdrop[areas] & flat
+
+
+def _hull(mask: np.ndarray) -> np.ndarray:
+    """The pixels that have some of the mask on all four sides."""
+    hull = np.ones_like(mask)
+    for axis in (0, 1):
+        hull &= np.logical_or.accumulate(mask, axis)
+        hull &= np.flip(np.logical_or.accumulate(np.flip(mask, axis), axis), axis)
+    return hull
+
+
+def _peel(mask: np.ndarray, depth: int) -> np.ndarray:
+    return ndimage.minimum_filter(mask, 2 * depth + 1)
 
 
 def _backdrop(image: np.ndarray, rim: np.ndarray) -> np.ndarray:
@@ -118,7 +142,8 @@ def _without_wearer(image: np.ndarray, figure: np.ndarray) -> np.ndarray:
     skin = (lightness > 22) & (chroma > 10) & (chroma < 42) & (hue > 32) & (hue < 78)
     face = head & skin
     narrow = head.sum(axis=1).max() < 0.7 * body.sum(axis=1).max()
-    if not narrow or face.sum() < max(4, 0.2 * head.sum()):
+    tall = len(rows) > 0.5 * len(figure)
+    if not (narrow and tall) or face.sum() < 0.2 * head.sum() or _peel(face, 1).sum() < 3:
         return figure
     tone = np.median(image[face], axis=0)
     clothed = body & ~(np.linalg.norm((image - tone) * [0.45, 1, 1], axis=2) < 11)

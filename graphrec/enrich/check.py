@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from graphrec.domain import KINDS
-from graphrec.enrich.vocabulary import canonical, closest_known
+from graphrec.enrich.vocabulary import canonical, family_of
 
 COLUMNS = (
     "kind",
@@ -41,7 +41,7 @@ def compare(found: pd.DataFrame, items: pd.DataFrame, families: pd.DataFrame) ->
         answers = found[found["kind"] == kind].set_index("item_id")["name"]
         answers = answers.reindex(truth.index).dropna()
         expected = truth[answers.index]
-        family = _family_of(kind, {*answers, *expected}, families)
+        family = _families(kind, {*answers, *expected}, families)
         figures = [1 - len(answers) / len(truth)]
         for right in (answers == expected, answers.map(family) == expected.map(family)):
             figures += [right.mean(), right.sum() / len(truth)]
@@ -49,12 +49,8 @@ def compare(found: pd.DataFrame, items: pd.DataFrame, families: pd.DataFrame) ->
     return pd.DataFrame(rows, columns=list(COLUMNS))
 
 
-def _family_of(kind: str, names: set[str], families: pd.DataFrame) -> dict[str, str]:
+def _families(kind: str, names: set[str], families: pd.DataFrame) -> dict[str, str]:
     """Hidden labels may be missing from `families`; the lexicon places those."""
     given = families[families["kind"] == kind]
-    known = {name: value.family for name in names if (value := closest_known(kind, name))}
-    return (
-        {name: name for name in names}
-        | known
-        | dict(zip(given["name"], given["family"], strict=True))
-    )
+    by_lexicon = {name: family_of(kind, name) for name in names}
+    return by_lexicon | dict(zip(given["name"], given["family"], strict=True))

@@ -51,7 +51,7 @@ def _communities(graph: nx.Graph, placed: dict[str, str]) -> dict[str, str]:
     rest = graph.copy()
     rest.remove_nodes_from(placed)
     taken = set(placed.values())
-    families = {}
+    families: dict[str, str] = {}
     for members in sorted(map(sorted, nx.community.louvain_communities(rest, seed=_SEED))):
         center = max(members, key=lambda name: (rest.degree(name, "weight"), -len(name)))
         family = center if len(members) == 1 else f"{center} and similar"

@@ -95,6 +95,13 @@ def closest_known(kind: str, name: str) -> Value | None:
     return known[ranked[-1]] if ranked else None
 
 
+@functools.lru_cache(maxsize=100_000)
+def family_of(kind: str, name: str) -> str:
+    """The lexicon's family for a name, or the name itself if the lexicon cannot place it."""
+    value = closest_known(kind, name)
+    return value.family if value else name
+
+
 def _look_up(kind: str, label: str) -> str | None:
     known = lexicon(kind)
     if key(label) in known.labels:

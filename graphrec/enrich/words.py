@@ -5,8 +5,8 @@ import re
 import unicodedata
 from typing import Any
 
-JAPANESE = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
-_KATAKANA = re.compile(r"[\u30a0-\u30ff]+")
+_JAPANESE = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]")
+KATAKANA = re.compile(r"[\u30a0-\u30ff]+")
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -44,12 +44,12 @@ def _singular(word: str) -> str:
 
 
 def _segment(run: str) -> list[str]:
-    if not JAPANESE.search(run):
+    if not _JAPANESE.search(run):
         return [run]
     pieces: list[str] = []
     for node in _tagger()(run):
         # The dictionary lacks most fashion compounds, so a phrase may lie anywhere inside one.
-        compound = node.is_unk and _KATAKANA.fullmatch(node.surface)
+        compound = node.is_unk and KATAKANA.fullmatch(node.surface)
         pieces += list(node.surface) if compound else [node.surface]
     return pieces
 
