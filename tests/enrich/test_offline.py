@@ -56,6 +56,8 @@ def answers(encoders, rows, method):
         ("Coat lined with leopard print satin, no hood", set()),
         ("Blouse with flared sleeves and lace at the hem", {"bell sleeve"}),
         ("Shirt. Pair it with a black maxi skirt. Also available in red.", set()),
+        ("Regular fit high waist jeans", {"regular fit"}),
+        ("Circle print dress with a full skirt", set()),
         ("Check out this Olive top", set()),
         ("Vestido largo rojo de rayas con manga corta", {"long", "red", "stripe", "short sleeve"}),
         ("Chaqueta con botones dorados y forro de cuadros, sin capucha", set()),

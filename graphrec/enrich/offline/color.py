@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.spatial.distance import cdist
 from skimage.color import deltaE_ciede2000
 
 from graphrec.encode.features import Encoders
@@ -129,6 +130,12 @@ def _families(colors: np.ndarray) -> np.ndarray:
 def _nearest_name(colors: np.ndarray, families: np.ndarray) -> np.ndarray:
     known = dict.fromkeys(lexicon("color").labels.values())
     values = [value for value in known if value.hex and value.name not in _TOO_FINE]
-    distances = np.linalg.norm(colors[:, None] - lab([value.hex for value in values]), axis=2)
+    distances = cdist(_with_hue(colors), _with_hue(lab([value.hex for value in values])))
     distances[families[:, None] != np.array([value.family for value in values])] = np.inf
     return np.array([value.name for value in values])[distances.argmin(axis=1)]
+
+
+def _with_hue(colors: np.ndarray) -> np.ndarray:
+    """Lab alone puts muted colours of any hue close together, and would call dark denim teal."""
+    tint = colors[:, 1:]
+    return np.hstack([colors, 30 * tint / (np.linalg.norm(tint, axis=1, keepdims=True) + 10)])

@@ -8,6 +8,7 @@ from graphrec.enrich.vocabulary import lexicon
 from graphrec.enrich.words import KATAKANA, words
 
 _REACH = 4  # How many words from an adjective its noun may be.
+_BARRIERS = ("stops", "parts", "garments", "nouns")
 _ABOUT_PARTS = ("sleeve_length", "sleeve", "neck")
 
 
@@ -36,7 +37,7 @@ class Sentence:
                     position = end
                     break
                 if phrase in known.labels and (
-                    labelled or phrase in known.phrases or self._reaches_head(kind, end)
+                    labelled or phrase in known.phrases or self._reaches_head(kind, phrase, end)
                 ):
                     if labelled or self._describes_item(kind, start, end):
                         names.append(known.labels[phrase].name)
@@ -68,14 +69,16 @@ class Sentence:
     def _starts(self, position: int, phrases: Set[str]) -> bool:
         return not phrases.isdisjoint(self._spans.get(position, ()))
 
-    def _reaches_head(self, kind: str, end: int) -> bool:
+    def _reaches_head(self, kind: str, adjective: str, end: int) -> bool:
         """Whether an adjective belongs to a noun of this kind: "long, wide sleeves"."""
         known = lexicon(kind)
+        if adjective in known.listed("bare"):
+            return False
         for position in range(end, end + _REACH):
             if self._starts(position, known.listed("heads")):
                 # In "short, puff-sleeved dress", only the nearest word is about the sleeves.
                 return position == end or not self._words[position].endswith("ed")
-            barriers = (self._grammar[group] for group in ("stops", "parts", "garments"))
+            barriers = (self._grammar[group] for group in _BARRIERS)
             if any(self._starts(position, barrier) for barrier in barriers):
                 break
         return False
