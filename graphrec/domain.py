@@ -27,3 +27,8 @@ def completes(given: str, wanted: str) -> bool:
     if given == wanted:
         return wanted == "accessory"
     return {given, wanted} not in _CLASHES
+
+
+def category_levels(category: str) -> set[str]:
+    """The names that select a category: `Women > Shirts` is selected by `shirts`, too."""
+    return {level.strip().casefold() for level in (category, *category.split(">"))}

@@ -25,7 +25,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def override(group: Group, values: Mapping[str, object], origin: str) -> Group:
     """A copy of `group` with `values` applied. Each takes the type of the field's default."""
-    defaults = {field.name: field.default for field in dataclasses.fields(group)}  # type: ignore[arg-type]
+    defaults = vars(type(group)())
     changes = {}
     for key, value in values.items():
         if key not in defaults:

@@ -1,14 +1,12 @@
 """A workspace's settings: `graphrec.toml`, overridden by the environment."""
 
-import dataclasses
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import platformdirs
-
+from graphrec.enrich.llm.settings import LlmSettings
 from graphrec.errors import InputError
-from graphrec.options import override, read_toml
+from graphrec.options import Group, override, read_toml
 
 FILE_NAME = "graphrec.toml"
 
@@ -19,27 +17,43 @@ class Settings:
     neo4j_username: str = "neo4j"
     neo4j_password: str = field(default="", repr=False)
     neo4j_database: str = ""  # Empty: the user's home database.
-    cache: str = platformdirs.user_cache_dir("graphrec")  # Neo4j's jars and frozen features.
+    server_heap: str = "2g"  # The most Java heap that the managed server takes.
+    maven_mirror: str = ""  # Where to fetch Neo4j from, if not from Maven Central.
+    cache: str = ""  # For Neo4j's jars and frozen features. Empty: the user's cache folder.
     photo_encoder: str = "timm/resnet18.a1_in1k"
     text_encoder: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     text_pooling: str = "mean"
+    # For a Japanese catalogue, unless text_encoder is set.
+    japanese_text_encoder: str = "tohoku-nlp/bert-base-japanese"
     device: str = "auto"
 
     def __post_init__(self) -> None:
         if self.text_pooling not in ("mean", "cls"):
             raise InputError(f"text_pooling must be mean or cls, not {self.text_pooling!r}.")
 
+    @property
+    def cache_folder(self) -> Path:
+        import platformdirs
 
-def load_settings(folder: Path) -> Settings:
+        return Path(self.cache or platformdirs.user_cache_dir("graphrec")).expanduser().resolve()
+
+
+def load_settings(folder: Path) -> tuple[Settings, LlmSettings]:
     path = folder / FILE_NAME
-    from_file = read_toml(path) if path.exists() else {}
+    tables = read_toml(path) if path.exists() else {}
+    llm = tables.pop("llm", {})
+    if not isinstance(llm, dict):
+        raise InputError(f"{path}: llm must be a table, [llm].")
+    return (
+        _filled(Settings(), tables, str(path), "GRAPHREC_"),
+        _filled(LlmSettings(), llm, f"{path}, [llm]", "GRAPHREC_LLM_"),
+    )
+
+
+def _filled(group: Group, from_file: dict[str, object], origin: str, prefix: str) -> Group:
     from_environment = {
-        setting.name: value
-        for setting in dataclasses.fields(Settings)
-        if (value := os.environ.get(_variable(setting.name)))
+        name: value
+        for name in vars(group)
+        if (value := os.environ.get(("" if name.startswith("neo4j_") else prefix) + name.upper()))
     }
-    return override(override(Settings(), from_file, str(path)), from_environment, "environment")
-
-
-def _variable(setting: str) -> str:
-    return setting.upper() if setting.startswith("neo4j_") else f"GRAPHREC_{setting.upper()}"
+    return override(override(group, from_file, origin), from_environment, "environment")

@@ -1,0 +1,132 @@
+"""A connection to the graph. Queries are named files in cypher/; values are always parameters."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import neo4j
+import pandas as pd
+from neo4j import exceptions
+
+from graphrec.errors import DatabaseError
+from graphrec.progress import bar
+
+CYPHER = Path(__file__).parent.parent / "cypher"
+_BATCH = 10_000
+_PAGE = 2_500
+
+Row = dict[str, Any]
+Run = Callable[..., list[Row]]
+Result = TypeVar("Result")
+
+
+@cache
+def cypher(name: str) -> str:
+    """The text of cypher/NAME.cypher."""
+    return (CYPHER / f"{name}.cypher").read_text(encoding="utf-8")
+
+
+def batches(rows: Sequence[Any], label: str) -> Iterator[Sequence[Any]]:
+    """Rows for one transaction at a time, with progress."""
+    with bar(f"Writing {label}", len(rows), "rows") as progress:
+        for start in range(0, len(rows), _BATCH):
+            yield (batch := rows[start : start + _BATCH])
+            progress.update(len(batch))
+
+
+class Graph:
+    def __init__(self, uri: str, username: str, password: str, database: str = "") -> None:
+        self.uri = uri
+        self.auth = (username, password)
+        self.database = database or None
+        with self._plain_errors():
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=self.auth,
+                connection_timeout=10,
+                telemetry_disabled=True,
+                notifications_min_severity="OFF",
+            )
+            try:
+                # Transactions are retried for half a minute; a wrong address should fail now.
+                self._driver.verify_connectivity()
+            except BaseException:
+                self._driver.close()
+                raise
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.read_text(cypher(name), **parameters)
+
+    def read_text(self, query: str, /, **parameters: Any) -> list[Row]:
+        with self._session() as session:
+            return session.execute_read(_fetch, query, parameters)
+
+    def write(self, name: str, /, **parameters: Any) -> list[Row]:
+        return self.transaction(lambda run: run(name, **parameters))
+
+    def write_text(self, *statements: str) -> None:
+        """Run statements that take no parameters, in one transaction."""
+        with self._session() as session:
+            session.execute_write(lambda tx: [_fetch(tx, text, {}) for text in statements])
+
+    def write_batches(self, name: str, rows: Sequence[Any], label: str, **parameters: Any) -> None:
+        for batch in batches(rows, label):
+            self.write(name, rows=batch, **parameters)
+
+    def transaction(self, work: Callable[[Run], Result]) -> Result:
+        """Call `work(run)` in one write transaction, again if Neo4j asks for a retry."""
+
+        def attempt(tx: neo4j.ManagedTransaction) -> Result:
+            return work(lambda name, **parameters: _fetch(tx, cypher(name), parameters))
+
+        with self._session() as session:
+            return session.execute_write(attempt)
+
+    def table(self, name: str, /, **parameters: Any) -> pd.DataFrame:
+        """All pages of a query that returns one record of `columns`, `rows` and its `last` id.
+
+        One record a page is ten times as fast to read as one a row.
+        """
+        rows, after = [], ""
+        while after is not None:
+            [page] = self.read(name, after=after, limit=_PAGE, **parameters)
+            rows += page["rows"]
+            after = page["last"]
+        return pd.DataFrame(rows, columns=page["columns"], dtype=object)
+
+    @contextmanager
+    def _session(self) -> Iterator[neo4j.Session]:
+        bookmarks = self._driver.execute_query_bookmark_manager  # A cluster reads our own writes.
+        with (
+            self._plain_errors(),
+            self._driver.session(database=self.database, bookmark_manager=bookmarks) as session,
+        ):
+            yield session
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except exceptions.AuthError as error:
+            raise DatabaseError(
+                f"Neo4j at {self.uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            ) from error
+        except exceptions.ConfigurationError as error:
+            raise DatabaseError(f"NEO4J_URI cannot be used: {error}") from error
+        except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
+            raise DatabaseError(
+                f"Neo4j at {self.uri} cannot be reached. Check that it runs, and NEO4J_URI."
+            ) from error
+        except exceptions.Neo4jError as error:
+            raise DatabaseError(f"Neo4j at {self.uri} answered: {error.message}") from error
+
+
+def _fetch(tx: neo4j.ManagedTransaction, query: str, parameters: Row) -> list[Row]:
+    result = tx.run(query, parameters)
+    keys = result.keys()
+    return [dict(zip(keys, record, strict=True)) for record in result]
