@@ -1,0 +1,58 @@
+"""Negatives: items of the wanted slot that are not known to go with the row."""
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sparse
+
+from graphrec.domain import SLOTS
+from graphrec.model.factors import NOBODY
+from graphrec.train.examples import Examples
+
+ANY_SLOT = len(SLOTS)  # What a row without context wants.
+
+
+def wanted_groups(examples: Examples, slots: np.ndarray) -> np.ndarray:
+    return np.where(examples.has_context, slots[examples.target], ANY_SLOT)
+
+
+class KnownPositives:
+    """For each row, the items that came with the same context or, lacking one, the same user."""
+
+    def __init__(self, examples: Examples, item_count: int) -> None:
+        users = examples.user.max(initial=0) + 1
+        contexts = pd.DataFrame(np.sort(examples.context, axis=1))
+        context_keys = users + contexts.groupby(list(contexts)).ngroup().to_numpy()
+        self._keys = np.where(examples.has_context, context_keys, examples.user)
+        self._context = examples.context
+        personal = examples.user != NOBODY
+        keys = np.concatenate([self._keys, examples.user[personal]])
+        items = np.concatenate([examples.target, examples.target[personal]])
+        shape = (keys.max(initial=0) + 1, item_count)
+        self._positives = sparse.csr_array((np.ones(len(keys), bool), (keys, items)), shape)
+
+    def allowed(self, rows: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+        """Whether each of the candidates [k] may be a negative for each of the rows [n]."""
+        known = self._positives[self._keys[rows]][:, candidates].toarray()
+        for given in self._context[rows].T:
+            known |= given[:, None] == candidates
+        return ~known
+
+
+class NegativeSampler:
+    """Rows share their draws, and known positives are masked, so sampling always ends."""
+
+    def __init__(self, examples: Examples, slots: np.ndarray, power: float) -> None:
+        uses = np.bincount(examples.target, minlength=len(slots))
+        self._pools = {}
+        for group in range(ANY_SLOT + 1):
+            # An item that no row has is unknown, not unwanted, so it is not drawn.
+            pool = np.flatnonzero((uses > 0) & ((slots == group) | (group == ANY_SLOT)))
+            self._pools[group] = pool, np.cumsum(uses[pool] ** float(power))
+
+    def draw(self, group: int, count: int, random: np.random.Generator) -> tuple[np.ndarray, ...]:
+        """Distinct items, and how often each was drawn."""
+        pool, cumulative = self._pools[group]
+        if not len(pool):
+            return pool, pool
+        drawn = pool[np.searchsorted(cumulative, random.random(count) * cumulative[-1])]
+        return np.unique(drawn, return_counts=True)

@@ -1,0 +1,95 @@
+"""The trained encoders: each takes the numbers of items [n] to their z [n, dimensions].
+
+An item that lacks a tower's input gets zeros, so that modality drops out of its scores.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch_geometric.data import HeteroData
+
+from graphrec.domain import KINDS
+from graphrec.model.config import TrainConfig
+
+_VALUE_DIMENSIONS = 64
+_TEXT_HIDDEN = 384
+
+
+class FrozenTower(nn.Module):
+    """Trained layers over frozen features."""
+
+    features: Tensor
+    present: Tensor
+
+    def __init__(self, features: Tensor, layers: nn.Module) -> None:
+        super().__init__()
+        present = features.ne(0).any(1)
+        # Encoders differ widely in offset and scale; the layers should not have to.
+        spread, centre = torch.std_mean(features[present], dim=0, correction=0)
+        scaled = (features - centre) / (spread + 0.1 * spread.mean() + 1e-6)
+        self.register_buffer("features", scaled, persistent=False)
+        self.register_buffer("present", present, persistent=False)
+        self.layers = layers
+
+    def forward(self, items: Tensor) -> Tensor:
+        return self.layers(self.features[items]) * self.present[items, None]
+
+
+class AttributeTower(nn.Module):
+    values: Tensor  # [items, kinds]: 0 is missing, n is attribute value n − 1.
+    likeness: Tensor  # Sparse [values, values]; each row sums to 1.
+
+    def __init__(self, data: HeteroData, config: TrainConfig) -> None:
+        super().__init__()
+        kinds = data["attribute_value"].kind
+        item, value = data["item", "has_attribute", "attribute_value"].edge_index
+        values = torch.zeros(data["item"].num_nodes, len(KINDS), dtype=torch.long)
+        values[item, kinds[value]] = value + 1
+        self.register_buffer("values", values, persistent=False)
+        self.register_buffer("likeness", _likeness(data), persistent=False)
+        self.embeddings = nn.Parameter(torch.randn(len(kinds), _VALUE_DIMENSIONS))
+        hidden = max(config.dimensions, 256)
+        self.layers = nn.Sequential(
+            *(nn.Linear(len(KINDS) * _VALUE_DIMENSIONS, hidden), nn.ReLU()),
+            nn.Dropout(config.dropout),
+            *(nn.Linear(hidden, hidden), nn.ReLU()),
+            nn.Dropout(config.dropout),
+            nn.Linear(hidden, config.dimensions),
+        )
+
+    def forward(self, items: Tensor) -> Tensor:
+        smoothed = nn.functional.pad(self.likeness @ self.embeddings, (0, 0, 1, 0))
+        values = self.values[items]
+        embedded = nn.functional.embedding(values, smoothed)
+        return self.layers(embedded.flatten(1)) * values.any(1, keepdim=True)
+
+
+def build_towers(data: HeteroData, config: TrainConfig) -> dict[str, nn.Module]:
+    """A tower for each modality that some item has and that the config gives a weight."""
+    items, size = data["item"], config.dimensions
+    photos = torch.cat([items.photo, items.palette], dim=1)
+    towers: dict[str, nn.Module] = {}
+    if photos.any() and (config.lambda_visual or config.eta_visual):
+        layers = nn.Sequential(nn.Linear(photos.shape[1], size), nn.Sigmoid())
+        towers["visual"] = FrozenTower(photos, layers)
+    if items.text.any() and (config.lambda_text or config.eta_text):
+        norm = nn.LayerNorm(size)
+        nn.init.constant_(norm.weight, size**-0.25)  # Inner products start near 1, at any size.
+        layers = nn.Sequential(
+            *(nn.Linear(items.text.shape[1], _TEXT_HIDDEN), nn.GELU(), nn.Dropout(config.dropout)),
+            *(nn.Linear(_TEXT_HIDDEN, size), norm, nn.Dropout(config.dropout)),
+        )
+        towers["text"] = FrozenTower(items.text, layers)
+    has_attributes = data["item", "has_attribute", "attribute_value"].num_edges > 0
+    if has_attributes and (config.lambda_attribute or config.eta_attribute):
+        towers["attribute"] = AttributeTower(data, config)
+    return towers
+
+
+def _likeness(data: HeteroData) -> Tensor:
+    count = data["attribute_value"].num_nodes
+    similar = data["attribute_value", "similar_to", "attribute_value"]
+    pairs = torch.cat([similar.edge_index, torch.arange(count).expand(2, -1)], dim=1)
+    scores = torch.cat([similar.score, torch.ones(count)])
+    totals = torch.zeros(count).index_add(0, pairs[0], scores)
+    shares = scores / totals[pairs[0]]
+    return torch.sparse_coo_tensor(pairs, shares, (count, count), check_invariants=True).coalesce()

@@ -1,0 +1,111 @@
+"""Epochs of gradient steps on  −Σ ln σ(p(m, i, j) − p(m, i, k)) + λreg·‖Θ‖²."""
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch_geometric.data import HeteroData
+
+from graphrec.model.config import TrainConfig
+from graphrec.model.factors import NOBODY
+from graphrec.progress import bar
+from graphrec.train.examples import Examples
+from graphrec.train.sampling import KnownPositives, NegativeSampler, wanted_groups
+from graphrec.train.scorer import Scorer
+
+_FEWEST_STEPS = 20  # In an epoch, so that a small shop's model moves too.
+
+
+def bpr_loss(positive: Tensor, negatives: Tensor, draws: Tensor) -> Tensor:
+    """Scores [n] against scores [n, k], each negative counting as often as `draws` [n, k] says."""
+    losses = -functional.logsigmoid(positive[:, None] - negatives)
+    return ((losses * draws).sum(1) / draws.sum(1).clamp(min=1)).sum()
+
+
+def softmax_loss(positive: Tensor, negatives: Tensor, draws: Tensor) -> Tensor:
+    """BPR against all of a row's negatives at once; the two agree for a single negative."""
+    scores = torch.cat([positive[:, None], negatives + draws.log()], dim=1)
+    return (scores.logsumexp(1) - positive).sum()
+
+
+class Trainer:
+    def __init__(
+        self, data: HeteroData, examples: Examples, config: TrainConfig, device: torch.device
+    ) -> None:
+        self.examples, self.config, self.device = examples, config, device
+        self.slots = slots = data["item"].slot.numpy()
+        self.known = KnownPositives(examples, len(slots))
+        self.sampler = NegativeSampler(examples, slots, config.popularity_power)
+        self.random = np.random.default_rng(config.seed)
+        torch.manual_seed(config.seed)
+        users = torch.from_numpy(np.isin(np.arange(data["user"].num_nodes), examples.user))
+        items = torch.from_numpy(np.isin(np.arange(len(slots)), examples.target))
+        self.scorer = Scorer(data, config, users, items).to(device)
+        self.optimizers = [
+            torch.optim.Adam(self.scorer.shared_parameters(), config.learning_rate, fused=True),
+            torch.optim.SparseAdam(self.scorer.table_parameters(), config.id_learning_rate),
+        ]
+
+    def run_epoch(self, label: str) -> float:
+        """Returns the mean loss of a row."""
+        self.scorer.train()
+        # An outfit's rows stay together, so that its pieces are encoded once.
+        origins = self.examples.origin
+        order = np.argsort(self.random.permutation(origins.max() + 1)[origins], kind="stable")
+        steps = max(-(-len(order) // self.config.batch_size), min(_FEWEST_STEPS, len(order)))
+        total = torch.zeros((), device=self.device)
+        for rows in bar(label, steps, "steps", np.array_split(order, steps)):
+            loss = self.loss(rows)
+            loss.backward()
+            for optimizer in self.optimizers:
+                optimizer.step()
+                optimizer.zero_grad()
+            total += loss.detach()
+        return total.item() / len(order)
+
+    def loss(self, rows: np.ndarray) -> Tensor:
+        batch = self.examples[rows]
+        groups = wanted_groups(batch, self.slots)
+        draws = {
+            g: self.sampler.draw(g, self.config.negatives, self.random) for g in np.unique(groups)
+        }
+        user, context = self._with_parts_dropped(batch)
+
+        # Only the users and items of this step are computed, and numbered anew for it.
+        users = _Numbering(self.device, user)
+        items = _Numbering(self.device, context, batch.target, *(d[0] for d in draws.values()))
+        factors, loss = self.scorer(users.members, items.members)
+        askers, targets = users.of(user), items.of(batch.target)
+        queries = factors.queries(askers, items.of(context), factors.slots[targets])
+        positive = factors.score_pairs(queries, askers, targets)
+
+        loss_of = bpr_loss if self.config.loss == "bpr" else softmax_loss
+        for group, (negatives, counts) in draws.items():
+            members = np.flatnonzero(groups == group)
+            weights = self.known.allowed(rows[members], negatives) * counts.astype(np.float32)
+            chosen = torch.as_tensor(members, device=self.device)
+            scores = factors.score_all(queries[chosen], askers[chosen], items.of(negatives))
+            loss = loss + loss_of(
+                positive[chosen], scores, torch.as_tensor(weights, device=self.device)
+            )
+        return loss
+
+    def _with_parts_dropped(self, batch: Examples) -> tuple[np.ndarray, np.ndarray]:
+        """Callers may give only a user or only items, so each term must also work alone."""
+        chance, share = self.random.random(len(batch)), self.config.query_dropout
+        has_both = batch.has_context & (batch.user != NOBODY)
+        return (
+            np.where(has_both & (chance < share), NOBODY, batch.user),
+            np.where((has_both & (chance >= 1 - share))[:, None], NOBODY, batch.context),
+        )
+
+
+class _Numbering:
+    def __init__(self, device: torch.device, *parts: np.ndarray) -> None:
+        distinct = np.unique(np.concatenate([part.ravel() for part in parts]))
+        self._distinct = distinct[distinct != NOBODY]
+        self.members = torch.as_tensor(self._distinct, device=device)
+
+    def of(self, part: np.ndarray) -> Tensor:
+        places = np.where(part == NOBODY, NOBODY, np.searchsorted(self._distinct, part))
+        return torch.as_tensor(places, device=self.members.device)
