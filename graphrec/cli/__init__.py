@@ -1,0 +1,43 @@
+"""The command line: arguments in, `Shop` called, results printed."""
+
+import logging
+import sys
+import warnings
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from graphrec.cli import admin, data, demo, enrich, learn, lists
+from graphrec.cli.output import printable
+from graphrec.errors import GraphrecError
+from graphrec.progress import log
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for group in (demo, data, enrich, learn, lists, admin):
+    app.add_typer(group.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"graphrec {version('graphrec')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _about(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A self-hosted fashion recommender: what goes with what, for whom, and why."""
+
+
+def main() -> None:
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    warnings.filterwarnings("ignore", ".*torch.jit")  # PyG's own use of it; nothing a user can fix.
+    try:
+        app(prog_name="graphrec")
+    except (GraphrecError, OSError) as error:
+        sys.exit(f"Error: {printable(str(error))}")

@@ -1,0 +1,103 @@
+"""models, db and doctor."""
+
+from pathlib import Path
+
+from typer import Exit, Typer
+
+from graphrec.cli.options import Json, Workspace
+from graphrec.cli.output import print_json, print_table, say
+from graphrec.database import DatabaseStatus
+from graphrec.shop import Shop
+
+commands = Typer()
+models = Typer(no_args_is_help=True)
+db = Typer(no_args_is_help=True)
+commands.add_typer(models, name="models", help="List model versions, and choose the live one.")
+commands.add_typer(db, name="db", help="Start, stop or find the workspace's Neo4j.")
+
+
+@commands.command()
+def doctor(as_json: Json = False, workspace: Workspace = None) -> None:
+    """Check Java, the database, the device, the encoders and the LLM endpoint."""
+    with Shop(workspace) as shop:
+        findings = shop.doctor()
+    if as_json:
+        print_json(findings)
+    else:
+        print_table([("ok" if f.ok else "FAILED", f.part, f.detail) for f in findings])
+    raise Exit(0 if all(finding.ok for finding in findings) else 1)
+
+
+@models.command("list")
+def list_models(as_json: Json = False, workspace: Workspace = None) -> None:
+    """List the stored versions."""
+    versions = Shop(workspace).models()
+    if as_json:
+        return print_json(versions)
+    rows = [
+        (
+            f"{v.version}{' (live)' if v.live else ''}",
+            v.card.trained_at,
+            v.card.preset,
+            ", ".join(
+                f"{task} {figures['auc']:.4f}" for task, figures in v.card.validation.items()
+            ),
+            ", ".join(v.card.signals),
+        )
+        for v in versions
+    ]
+    return print_table([("version", "trained", "preset", "validation AUC", "signals"), *rows])
+
+
+@models.command()
+def promote(version: int, workspace: Workspace = None) -> None:
+    """Make a version live."""
+    with Shop(workspace) as shop:
+        shop.promote(version)
+    say(f"Model {version} is live.")
+
+
+@models.command()
+def rollback(workspace: Workspace = None) -> None:
+    """Make live the version that was live before."""
+    with Shop(workspace) as shop:
+        say(f"Model {shop.rollback()} is live.")
+
+
+@models.command()
+def add(file: Path, workspace: Workspace = None) -> None:
+    """Store a model file that was trained elsewhere."""
+    version = Shop(workspace).add_model(file)
+    say(f"Stored as model {version}. `graphrec models promote {version}` makes it live.")
+
+
+@db.command()
+def start(as_json: Json = False, workspace: Workspace = None) -> None:
+    """Start Neo4j, fetching it first if need be."""
+    with Shop(workspace) as shop:
+        (print_json if as_json else _print_status)(shop.db.start())
+
+
+@db.command()
+def stop(workspace: Workspace = None) -> None:
+    """Stop Neo4j. The next command that needs it starts it again."""
+    say("Neo4j has stopped." if Shop(workspace).db.stop() else "Neo4j was not running.")
+
+
+@db.command()
+def status(as_json: Json = False, workspace: Workspace = None) -> None:
+    """Say whether Neo4j runs, and how to connect to it."""
+    with Shop(workspace) as shop:
+        (print_json if as_json else _print_status)(shop.db.status())
+
+
+def _print_status(status: DatabaseStatus) -> None:
+    idle = "stopped" if status.managed else "not usable; `graphrec doctor` says why"
+    say(f"Neo4j is {'running' if status.running else idle}.")
+    facts = {
+        "Bolt": status.uri,
+        "Browser": status.browser,
+        "User": status.username,
+        "Password in": status.password_file,
+    }
+    print_table([fact for fact in facts.items() if fact[1]], indent="  ")

@@ -1,0 +1,1 @@
+"""Figures for a model beside popularity, on rows that it has not seen."""

@@ -1,0 +1,35 @@
+"""Published questions with fixed candidates: IQON3000's negatives, or blanks to fill in."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from graphrec import metrics
+from graphrec.evaluate.report import Task, make_task
+from graphrec.loaders.questions import as_queries, read_questions
+from graphrec.recommend.recommender import Recommender
+
+
+def answer_questions(recommender: Recommender, path: Path) -> Task:
+    rows = read_questions(path)
+    # Each question's rows together, the true one first.
+    rows = rows.sort_values(["question", "label"], ascending=[True, False])
+    users, contexts, candidates = as_queries(rows)
+    model = recommender.model
+    systems = {
+        "model": recommender.score(users, contexts, candidates),
+        "popularity": model.uses[model.item_numbers(candidates)],
+    }
+    starts = np.flatnonzero(rows.label)
+    sizes = np.diff(starts, append=len(rows))
+    measures = {"auc": metrics.auc, "mrr": metrics.reciprocal_rank, "fitb": metrics.first_place}
+    values = {system: {name: np.empty(len(starts)) for name in measures} for system in systems}
+    for size in np.unique(sizes):
+        places = starts[sizes == size, None] + np.arange(size)
+        for system, scores in systems.items():
+            for name, measure in measures.items():
+                true, negatives = scores[places[:, 0]], scores[places[:, 1:]]
+                values[system][name][sizes == size] = measure(true, negatives)
+    askers = pd.Series([users[start] or start for start in starts], dtype=object)
+    return make_task(path.name, values, pd.factorize(askers)[0])

@@ -1,0 +1,1 @@
+"""Lists and scores from a model, filtered and explained by the live graph."""

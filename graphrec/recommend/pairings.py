@@ -1,0 +1,45 @@
+"""GOES_WITH edges: the live model's best partners, for Bloom and plain Cypher."""
+
+import uuid
+
+import numpy as np
+
+from graphrec.model.factors import NOBODY
+from graphrec.model.ranking import best_of, chunks, marks
+from graphrec.recommend.answers import Filters
+from graphrec.recommend.recommender import Recommender
+
+_MOST_ITEMS = 10_000  # The most used ones; the edges are for browsing, not for serving.
+_PER_SLOT = 2
+
+
+def write_pairings(recommender: Recommender) -> None:
+    graph, run = recommender.graph, uuid.uuid4().hex
+    rows = _pairings(recommender)
+    graph.write_batches("serve/goes_with", rows, "pairings", model=recommender.version, run=run)
+    while graph.write("serve/drop_old_pairings", run=run)[0]["removed"]:
+        pass
+
+
+def _pairings(recommender: Recommender) -> list[list[object]]:
+    model, shelf, numbers = recommender.model, recommender.shelf, recommender.numbers
+    known = np.flatnonzero(shelf.for_sale & (numbers != NOBODY))
+    items = known[np.argsort(-model.uses[numbers[known]], kind="stable")[:_MOST_ITEMS]]
+    rows: list[list[object]] = []
+    # Items of one slot and audience have the same possible partners.
+    for slot, audience in sorted({*zip(shelf.slots[items], shelf.audiences[items], strict=True)}):
+        alike = items[(shelf.slots[items] == slot) & (shelf.audiences[items] == audience)]
+        partners = np.intersect1d(known, np.flatnonzero(shelf.wearable_with(alike[:1], Filters())))
+        for wanted in np.unique(shelf.slots[partners]):
+            pool = partners[shelf.slots[partners] == wanted]
+            for part in chunks(len(alike), len(pool)):
+                given = alike[part]
+                scores = model.list_scores(
+                    np.full(len(given), NOBODY), numbers[given, None], numbers[pool]
+                )
+                itself = marks(list(given[:, None]), len(shelf.ids))[:, pool]
+                places, best = best_of(scores, itself, _PER_SLOT)
+                row, column = np.nonzero(places >= 0)
+                ends = (shelf.ids[given[row]], shelf.ids[pool[places[row, column]]])
+                rows += map(list, zip(*ends, best[row, column].tolist(), strict=True))
+    return rows

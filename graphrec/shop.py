@@ -1,0 +1,269 @@
+"""The Python facade. The command line can do nothing that this cannot.
+
+Steps are imported where they are used, so that a quick command never waits for torch.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from graphrec.database import Database
+from graphrec.errors import InputError
+from graphrec.loaders.subgraph import Subgraph
+from graphrec.model.config import make_config
+from graphrec.model.model import Model
+from graphrec.model.registry import Version
+from graphrec.recommend.answers import Explanation, Filters, Recommendations
+from graphrec.workspace import Workspace
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from torch_geometric.data import HeteroData
+
+    from graphrec.demo import DemoShop
+    from graphrec.doctor import Finding
+    from graphrec.enrich.llm.outcome import Estimate
+    from graphrec.enrich.paid import PaidWork
+    from graphrec.enrich.step import CheckReport, EnrichReport
+    from graphrec.evaluate.report import Evaluation
+    from graphrec.ingest.step import ImportReport
+    from graphrec.recommend.recommender import Recommender
+
+EXPORT_FORMATS = ("snapshot", "graphml", "bloom")
+_FORMAT_OF_SUFFIX = {".graphml": "graphml", ".json": "bloom"}
+_EVERYTHING, _ANYTHING = Subgraph(), Filters()
+
+
+def _decline(estimate: Estimate) -> bool:
+    return False
+
+
+class Shop:
+    """One workspace. Its Neo4j starts on first use, and runs on until `db.stop()`."""
+
+    def __init__(self, workspace: str | Path | None = None) -> None:
+        self.workspace = Workspace(workspace)
+        self.db = Database(self.workspace)
+        self._loaded: tuple[object, Recommender] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.workspace.disconnect()
+
+    def import_files(
+        self, *paths: str | Path, mapping: str | Path | None = None, dry_run: bool = False
+    ) -> ImportReport:
+        """Check the files or folders, then add or update what they hold."""
+        from graphrec.ingest.plan import plan_import
+        from graphrec.ingest.step import ImportReport, run_import
+
+        plan = plan_import([Path(path) for path in paths], str(mapping) if mapping else None)
+        if dry_run:
+            return ImportReport(plan.counts(), {}, plan.notes)
+        with self.workspace.writing():
+            return run_import(self.workspace.graph, plan, self.workspace.photos)
+
+    def stats(self) -> dict[str, int]:
+        return self.workspace.graph.read("stats")[0]
+
+    def enrich(
+        self,
+        *,
+        offline: bool = False,
+        approve: Callable[[Estimate], bool] = _decline,
+        max_calls: int | None = None,
+        pair_per_call: bool = False,
+    ) -> EnrichReport:
+        """Find attributes, similarities and families. A paid call needs `approve` to agree."""
+        from graphrec.enrich.step import run_enrich
+
+        with self.workspace.writing():
+            paid = self._paid_work(offline, approve, max_calls, pair_per_call)
+            return run_enrich(self.workspace.graph, self.workspace.encoders, paid)
+
+    def check_attributes(
+        self,
+        *,
+        offline: bool = False,
+        approve: Callable[[Estimate], bool] = _decline,
+        max_calls: int | None = None,
+    ) -> CheckReport:
+        """Judge the extractors by the catalogue's own labels."""
+        from graphrec.enrich.step import run_check
+
+        with self.workspace.writing():
+            paid = self._paid_work(offline, approve, max_calls, False)
+            return run_check(self.workspace.graph, self.workspace.encoders, paid)
+
+    def hetero_data(self, part: Subgraph = _EVERYTHING, *, features: bool = True) -> HeteroData:
+        """The graph for PyTorch Geometric."""
+        from graphrec.export import load_graph
+
+        return load_graph(self.workspace, part, features)
+
+    def export(
+        self, path: str | Path, part: Subgraph = _EVERYTHING, format: str | None = None
+    ) -> str:
+        """Write a snapshot, GraphML or the Bloom perspective, and return which it was."""
+        path = Path(path)
+        format = format or _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "snapshot")
+        if format == "snapshot":
+            from graphrec.loaders.snapshot import save_snapshot
+
+            save_snapshot(self.hetero_data(part), path)
+        elif format == "graphml":
+            from graphrec.loaders.graphml import save_graphml
+
+            save_graphml(self.hetero_data(part, features=False), path)
+        elif format == "bloom":
+            from graphrec.loaders.bloom import save_perspective
+
+            save_perspective(path)
+        else:
+            raise InputError(f"There is no format {format!r}. Use {', '.join(EXPORT_FORMATS)}.")
+        return format
+
+    def train(
+        self,
+        *,
+        preset: str = "default",
+        settings: Mapping[str, object] | None = None,
+        device: str | None = None,
+        snapshot: str | Path | None = None,
+    ) -> Version:
+        """Fit a model, store it and make it live. With a snapshot, no database is used."""
+        config = make_config(preset, settings or {})
+
+        from graphrec.device import choose_device
+        from graphrec.loaders.snapshot import load_snapshot
+        from graphrec.train.fit import fit
+
+        chosen = choose_device(device or self.workspace.settings.device)
+        data = load_snapshot(Path(snapshot)) if snapshot else self.hetero_data()
+        model = fit(data, config, preset, chosen)
+        with self.workspace.writing():
+            version = self.workspace.models.add(model)
+            self.workspace.models.promote(version)
+            if not snapshot:
+                self._write_pairings()
+        return self.workspace.models.describe(version)
+
+    def evaluate(
+        self,
+        *questions: str | Path,
+        k: Sequence[int] = (10, 20),
+        slot: str | None = None,
+        model: int | None = None,
+    ) -> Evaluation:
+        """Figures beside popularity, on the given questions or else on the rows marked `test`."""
+        from graphrec.evaluate.step import run_evaluation
+
+        return run_evaluation(self._recommender(model), [Path(q) for q in questions], k, slot)
+
+    def recommend(
+        self,
+        user: str | None = None,
+        given: Sequence[str] = (),
+        filters: Filters = _ANYTHING,
+        *,
+        k: int = 10,
+        model: int | None = None,
+    ) -> Recommendations:
+        """The best items for a user, to go with the given items, or both; each with reasons."""
+        return self._recommender(model).recommend(user, given, filters, k)
+
+    def recommend_for_all(
+        self,
+        given: Sequence[str] = (),
+        filters: Filters = _ANYTHING,
+        *,
+        k: int = 10,
+        model: int | None = None,
+    ) -> Iterator[pd.DataFrame]:
+        """Frames of user_id, rank, id and score, which together cover every user."""
+        return self._recommender(model).for_all_users(given, filters, k)
+
+    def score(self, rows: pd.DataFrame | str | Path, *, model: int | None = None) -> pd.DataFrame:
+        """The rows of user_id, context and candidate, or those of a file, each with its score."""
+        from graphrec.loaders.questions import as_queries, read_rows_to_score
+
+        rows = read_rows_to_score(Path(rows)) if isinstance(rows, str | Path) else rows
+        return rows.assign(score=self._recommender(model).score(*as_queries(rows)))
+
+    def explain(
+        self,
+        item: str,
+        user: str | None = None,
+        given: Sequence[str] = (),
+        *,
+        model: int | None = None,
+    ) -> Explanation:
+        """Every reason for an item with its evidence, and the terms of its score."""
+        return self._recommender(model).explain(item, user, given)
+
+    def models(self) -> list[Version]:
+        return self.workspace.models.versions()
+
+    def add_model(self, path: str | Path) -> int:
+        """Store a model file that was trained elsewhere. `promote` makes it live."""
+        model = Model.load(Path(path))
+        with self.workspace.writing():
+            return self.workspace.models.add(model)
+
+    def promote(self, version: int) -> None:
+        with self.workspace.writing():
+            self.workspace.models.promote(version)
+            self._write_pairings()
+
+    def rollback(self) -> int:
+        """Make live the model that was live before, and return its version."""
+        with self.workspace.writing():
+            version = self.workspace.models.rollback()
+            self._write_pairings()
+        return version
+
+    def demo(self) -> DemoShop:
+        """Generate a small shop, import it and train on it."""
+        from graphrec.showcase import install_demo
+
+        shop = install_demo(self.workspace)
+        self.train()
+        return shop
+
+    def remove_demo(self) -> None:
+        from graphrec.showcase import remove_demo
+
+        remove_demo(self.workspace)
+
+    def doctor(self) -> list[Finding]:
+        from graphrec.doctor import examine
+
+        return examine(self.workspace)
+
+    def _recommender(self, version: int | None) -> Recommender:
+        from graphrec.recommend.recommender import Recommender
+
+        version = self.workspace.models.resolve(version)
+        path, graph = self.workspace.models.path(version), self.workspace.graph
+        identity = (path, path.stat().st_mtime_ns, graph)
+        if self._loaded and self._loaded[0] == identity:
+            self._loaded[1].refresh()
+        else:
+            self._loaded = identity, Recommender(graph, Model.load(path), version)
+        return self._loaded[1]
+
+    def _write_pairings(self) -> None:
+        from graphrec.recommend.pairings import write_pairings
+
+        write_pairings(self._recommender(None))
+
+    def _paid_work(self, offline: bool, *terms: Any) -> PaidWork | None:
+        if offline or not self.workspace.llm_settings.configured:
+            return None
+        from graphrec.enrich.paid import PaidWork
+
+        return PaidWork(self.workspace, *terms)
