@@ -134,9 +134,10 @@ class Shop:
         settings: Mapping[str, object] | None = None,
         device: str | None = None,
         snapshot: str | Path | None = None,
+        graph: bool = True,
     ) -> Version:
         """Fit a model, store it and make it live. With a snapshot, no database is used."""
-        config = make_config(preset, settings or {})
+        config = make_config(preset, {**(settings or {}), **({} if graph else {"graph": False})})
 
         from graphrec.device import choose_device
         from graphrec.loaders.snapshot import load_snapshot
