@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from graphrec.errors import InputError
+
 
 class Cache:
     def __init__(self, path: Path) -> None:
@@ -25,6 +27,12 @@ class Cache:
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self.path, timeout=60)) as db, db:
-            db.execute("CREATE TABLE IF NOT EXISTS entry (key TEXT PRIMARY KEY, value BLOB)")
-            yield db
+        try:
+            with closing(sqlite3.connect(self.path, timeout=60)) as db, db:
+                db.execute("CREATE TABLE IF NOT EXISTS entry (key TEXT PRIMARY KEY, value BLOB)")
+                yield db
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"The cache {self.path} cannot be used: {error}. Check the disk and its "
+                "permissions. If the file is damaged, restore it, or delete it to start afresh."
+            ) from error

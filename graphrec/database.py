@@ -38,9 +38,8 @@ class Database:
         """Starts nothing."""
         settings, server = self._workspace.settings, self._workspace.server
         if settings.neo4j_uri:
-            return DatabaseStatus(
-                False, self._answers(), settings.neo4j_uri, username=settings.neo4j_username
-            )
+            uri = None if "@" in settings.neo4j_uri else settings.neo4j_uri  # It holds a login.
+            return DatabaseStatus(False, self._answers(), uri, username=settings.neo4j_username)
         if ports := server.running():
             login = (server.username, server.password_file)
             return DatabaseStatus(True, True, ports.uri, ports.browser, *login)

@@ -33,6 +33,8 @@ def override(group: Group, values: Mapping[str, object], origin: str) -> Group:
             hint = f"Did you mean {close[0]}?" if close else f"Known: {', '.join(defaults)}."
             raise InputError(f"{origin}: there is no setting {key!r}. {hint}")
         kind = type(defaults[key])
+        if isinstance(value, list | dict):
+            raise InputError(f"{origin}: {key} must be {_WANTED[kind]}, not a list or a table.")
         try:
             changes[key] = _SWITCHES[str(value).lower()] if kind is bool else kind(str(value))
         except (KeyError, ValueError):

@@ -1,6 +1,7 @@
 """The generated shop in a workspace, kept apart from any real one."""
 
 import shutil
+from pathlib import Path
 
 from graphrec.demo import DemoShop, write_shop
 from graphrec.errors import InputError
@@ -14,11 +15,18 @@ from graphrec.workspace import Workspace
 def install_demo(workspace: Workspace) -> DemoShop:
     graph = workspace.graph
     with workspace.writing():
-        if not state(graph).get("demo") and graph.read("stats")[0]["items"]:
+        if not state(graph).get("demo") and any(graph.read("stats")[0].values()):
             raise InputError(
                 "This workspace holds a shop's own data, and the demo would mix with it. "
                 "Give the demo another --workspace, without NEO4J_URI."
             )
+        used = [folder for folder in _folders(workspace) if any(folder.glob("*"))]
+        if used and not _holds_demo(workspace):
+            raise InputError(
+                f"{used[0]} already holds files, which `demo --remove` would delete. "
+                "Give the demo another --workspace."
+            )
+        (workspace.folder / "demo").mkdir(exist_ok=True)
         set_state(graph, demo=True)
         log.info("Generating the demo shop")
         shop = write_shop(workspace.folder / "demo")
@@ -31,6 +39,16 @@ def remove_demo(workspace: Workspace) -> None:
     with workspace.writing():
         if not state(graph).get("demo"):
             raise InputError("This workspace does not hold the demo, so nothing was removed.")
-        for folder in (workspace.folder / "demo", workspace.models.folder, workspace.photos.folder):
-            shutil.rmtree(folder, ignore_errors=True)
+        if _holds_demo(workspace):
+            for folder in _folders(workspace):
+                shutil.rmtree(folder, ignore_errors=True)
         graph.write("remove_demo")
+
+
+def _folders(workspace: Workspace) -> list[Path]:
+    return [workspace.models.folder, workspace.photos.folder, workspace.folder / "demo"]
+
+
+def _holds_demo(workspace: Workspace) -> bool:
+    """The graph's mark is not enough: through NEO4J_URI, another workspace may have set it."""
+    return bool(state(workspace.graph).get("demo")) and (workspace.folder / "demo").is_dir()

@@ -1,10 +1,12 @@
 """A connection to the graph. Queries are named files in cypher/; values are always parameters."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import neo4j
 import pandas as pd
@@ -16,6 +18,7 @@ from graphrec.progress import bar
 CYPHER = Path(__file__).parent.parent / "cypher"
 _BATCH = 10_000
 _PAGE = 2_500
+_PLAN_ONCE = "\n// Plan once.\n"
 
 Row = dict[str, Any]
 Run = Callable[..., list[Row]]
@@ -38,6 +41,7 @@ def batches(rows: Sequence[Any], label: str) -> Iterator[Sequence[Any]]:
 
 class Graph:
     def __init__(self, uri: str, username: str, password: str, database: str = "") -> None:
+        _require_address(uri)
         self.uri = uri
         self.auth = (username, password)
         self.database = database or None
@@ -65,6 +69,12 @@ class Graph:
     def read_text(self, query: str, /, **parameters: Any) -> list[Row]:
         with self._session() as session:
             return session.execute_read(_fetch, query, parameters)
+
+    def plan(self, query: str, /, **parameters: Any) -> list[str]:
+        """The steps in which Neo4j would run a query. Nothing is run."""
+        with self._session() as session:
+            result = session.run(*_as_sent(f"EXPLAIN {query}", parameters))
+            return list(_steps(result.consume().plan or {}))
 
     def write(self, name: str, /, **parameters: Any) -> list[Row]:
         return self.transaction(lambda run: run(name, **parameters))
@@ -123,10 +133,42 @@ class Graph:
                 f"Neo4j at {self.uri} cannot be reached. Check that it runs, and NEO4J_URI."
             ) from error
         except exceptions.Neo4jError as error:
+            if error.code == "Neo.ClientError.Database.DatabaseNotFound":
+                raise DatabaseError(
+                    f"Neo4j at {self.uri} has no database {self.database!r}. Check NEO4J_DATABASE."
+                ) from error
             raise DatabaseError(f"Neo4j at {self.uri} answered: {error.message}") from error
 
 
+def _require_address(uri: str) -> None:
+    """The driver takes a missing host for localhost. The URI may hold a secret: never quote it."""
+    with suppress(ValueError):
+        parts = urlsplit(uri)
+        known = parts.scheme.partition("+")[0] in ("bolt", "neo4j")
+        if known and parts.hostname and parts.port != 0 and "@" not in uri:
+            return
+    raise DatabaseError(
+        "NEO4J_URI must look like bolt://host:7687 or neo4j+s://host. "
+        "The login goes in NEO4J_USERNAME and NEO4J_PASSWORD."
+    )
+
+
+def _as_sent(query: str, parameters: Row) -> tuple[str, Row]:
+    if _PLAN_ONCE not in query:
+        return query, parameters
+    # Neo4j plans afresh for each type and rough size of each parameter, which takes seconds for a
+    # large query. It does not look inside a map.
+    return re.sub(r"\$(?=\w)", "$all.", query), {"all": parameters}
+
+
 def _fetch(tx: neo4j.ManagedTransaction, query: str, parameters: Row) -> list[Row]:
-    result = tx.run(query, parameters)
+    result = tx.run(*_as_sent(query, parameters))
     keys = result.keys()
     return [dict(zip(keys, record, strict=True)) for record in result]
+
+
+def _steps(plan: Row) -> Iterator[str]:
+    for child in plan.get("children", []):
+        yield from _steps(child)
+    if plan:
+        yield f"{plan['operatorType'].partition('@')[0]} {plan['args'].get('Details', '')}"

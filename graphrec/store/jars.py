@@ -49,7 +49,8 @@ def _download(url: str) -> bytes:
     retry = Retry(3, backoff_factor=0.5, status_forcelist=(429, 500, 502, 503, 504))
     try:
         with requests.Session() as session:
-            session.mount("https://", HTTPAdapter(max_retries=retry))
+            for scheme in ("https://", "http://"):
+                session.mount(scheme, HTTPAdapter(max_retries=retry))
             response = session.get(url, timeout=120)
         response.raise_for_status()
     except requests.RequestException as error:

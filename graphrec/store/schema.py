@@ -29,7 +29,7 @@ def _create(graph: Graph) -> None:
         raise DatabaseError(f"{graph.uri} is Neo4j {version}; graphrec needs 5.26 or later.")
     if taken := [row["label"] for row in graph.read("schema/labels_in_use")]:
         raise DatabaseError(
-            f"The database at {graph.uri} already has nodes labelled {', '.join(taken)} that are "
+            f"The database at {graph.uri} already uses {', '.join(taken)} for data that is "
             "not graphrec's. Name another with NEO4J_DATABASE, or unset NEO4J_URI."
         )
     graph.write_text(*filter(str.strip, cypher("schema/constraints").split(";\n")))

@@ -21,6 +21,7 @@ from graphrec.settings import Settings
 
 _START_SECONDS = 600  # Recovery after a crash in a large import can take minutes.
 _STOP_SECONDS = 120
+_MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 _JAVA_OPTIONS = (
     *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
@@ -57,16 +58,15 @@ class ManagedServer:
         self._home_argument = f"--home-dir={self.home}"
 
     def running(self) -> Ports | None:
-        return self._saved_ports() if self._process() else None
+        process = self._process()
+        return self._saved_ports() if process and not self._is_stranded(process) else None
 
     def start(self) -> Ports:
         """Return once the server is ready, having started it unless someone else did."""
         with self._lock():
+            self._end_stranded()
+            self._require_password()
             process, ports = self._process(), self._saved_ports()
-            if process and not ports:
-                # Its workspace was deleted while it ran, so it serves files that are gone.
-                process.kill()
-                _wait_for_exit(process)
             if process and ports and self._becomes_ready(process):
                 return ports
             log.info("Starting Neo4j")
@@ -84,11 +84,38 @@ class ManagedServer:
         """Stop the server, and say whether it was running."""
         if not self._process():
             return False
-        with self._lock(), suppress(psutil.NoSuchProcess):
-            if process := self._process():
-                process.terminate()
-                _wait_for_exit(process)
+        if not self._end_stranded():
+            with self._lock(), suppress(psutil.NoSuchProcess):
+                if process := self._process():
+                    process.terminate()
+                    _wait_for_exit(process)
         return True
+
+    def _is_stranded(self, process: psutil.Process) -> bool:
+        """Whether its workspace was deleted or moved while it ran."""
+        with suppress(psutil.Error):
+            # A process that is ending has no command line.
+            if (arguments := process.cmdline()) and self._home_argument not in arguments:
+                return True
+        return not self._ports_file.exists()
+
+    def _end_stranded(self) -> bool:
+        process = self._process()
+        if not process or not self._is_stranded(process):
+            return False
+        # An orderly stop would write to paths that are gone. The next start replays the log.
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+        _wait_for_exit(process)
+        return True
+
+    def _require_password(self) -> None:
+        # Neo4j takes an initial password only once, so a new one would be refused.
+        if (self.home / "data" / "databases").exists() and not self.password_file.exists():
+            raise DatabaseError(
+                f"The database's password file {self.password_file} is missing. Restore it, or "
+                f"delete {self.home} and import again."
+            )
 
     def _lock(self) -> FileLock:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -98,7 +125,10 @@ class ManagedServer:
         # Found by its command line, since a stored pid may by now be another process's.
         for process in psutil.process_iter():
             with suppress(psutil.Error):
-                if self._home_argument in process.cmdline():
+                arguments = process.cmdline()
+                if _MAIN_CLASS in arguments and (
+                    self._home_argument in arguments or process.cwd() == str(self.home)
+                ):
                     return process
         return None
 
@@ -121,7 +151,7 @@ class ManagedServer:
                 [
                     *java,
                     f"-Xmx{self.settings.server_heap}",
-                    "org.neo4j.server.CommunityEntryPoint",
+                    _MAIN_CLASS,
                     self._home_argument,
                     f"--config-dir={conf}",
                     "--console-mode",
