@@ -2,7 +2,9 @@
 // $rows: [{item, kind, name or null, source, method}].
 UNWIND $rows AS row
 MATCH (item:Item {id: row.item})
-WHERE NOT EXISTS { (item)-[:HAS_ATTRIBUTE {source: 'manual'}]->({kind: row.kind}) }
+WHERE NOT EXISTS {
+  (item)-[has:HAS_ATTRIBUTE]->({kind: row.kind}) WHERE coalesce(has.source, 'manual') = 'manual'
+}
 CALL (item, row) {
   MATCH (item)-[old:HAS_ATTRIBUTE]->({kind: row.kind})
   DELETE old

@@ -2,7 +2,7 @@
 // $rows: [{kind, a, b, score or null, source}].
 UNWIND $rows AS row
 MATCH (a:AttributeValue {kind: row.kind, name: row.a}), (b:AttributeValue {kind: row.kind, name: row.b})
-WHERE NOT EXISTS { (a)-[:SIMILAR_TO {source: 'manual'}]-(b) }
+WHERE NOT EXISTS { (a)-[link:SIMILAR_TO]-(b) WHERE coalesce(link.source, 'manual') = 'manual' }
 CALL (a, b) {
   MATCH (a)-[old:SIMILAR_TO]-(b)
   DELETE old

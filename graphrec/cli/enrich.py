@@ -35,10 +35,14 @@ def enrich(
     """Find attributes, how alike their values are, and families of values."""
 
     def approve(estimate: "Estimate") -> bool:
-        remark([f"Next: {estimate}."])
+        capped = max_calls is not None and max_calls < estimate.calls
+        cap = f" This run stops after {max_calls:,} in all." if capped else ""
+        remark([f"Next: {estimate}.{cap}"])
         return yes or (sys.stdin.isatty() and confirm("Go ahead?", err=True))
 
     with Shop(workspace) as shop:
+        if not offline and not shop.workspace.llm_settings.configured:
+            remark(["No LLM is named (GRAPHREC_LLM_MODEL), so this runs offline."])
         if check:
             checked = shop.check_attributes(offline=offline, approve=approve, max_calls=max_calls)
             (print_json if as_json else _print_check)(checked)

@@ -21,7 +21,7 @@ def hide_labels(items: pd.DataFrame, keep: float = 0.0, seed: int = 0) -> pd.Dat
     """A copy in which only a random share `keep` of the items still have their labels."""
     if not 0 <= keep <= 1:
         raise ValueError(f"keep must be a share between 0 and 1, not {keep}")
-    shuffled = np.random.default_rng(seed).permutation(items.index.sort_values().to_numpy())
+    shuffled = np.random.default_rng(seed).permutation(np.sort(items.index.to_numpy()))
     hidden = items.copy()
     hidden.loc[~items.index.isin(shuffled[: round(keep * len(items))]), list(KINDS)] = ""
     return hidden

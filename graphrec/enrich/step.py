@@ -45,6 +45,7 @@ def run_enrich(graph: Graph, encoders: Encoders, paid: "PaidWork | None" = None)
         outcome = paid.attributes(items)
         attributes, answered = pd.concat([attributes, outcome.rows]), outcome.answered
     set_state(graph, enriched=None)
+    graph.write("enrich/adopt_manual")
     write_attributes(graph, attributes, answered)
 
     values = _values(graph)
