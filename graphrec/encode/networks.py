@@ -1,7 +1,6 @@
 """Pretrained photo and text networks, run through transformers."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -48,7 +47,14 @@ class TextNetwork:
         self.tokenizer = _load(transformers.AutoTokenizer, name, revision)
         model = _load(transformers.AutoModel, name, revision)
         self.model = _place(getattr(model, "text_model", model), device)
-        self.limit = min(MAX_TOKENS, self.tokenizer.model_max_length)
+        # Without its files a tokenizer still loads, and reads every word as unknown.
+        if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
+            raise _unusable(name, "it has no tokenizer files")
+        if self.tokenizer.pad_token is None:
+            raise _unusable(name, "its tokenizer cannot pad")
+        # RoBERTa's kind keeps two positions for itself.
+        positions = getattr(self.model.config, "max_position_embeddings", MAX_TOKENS + 2) - 2
+        self.limit = min(MAX_TOKENS, self.tokenizer.model_max_length, positions)
         self.pooling = pooling
 
     @torch.inference_mode()
@@ -65,11 +71,16 @@ class TextNetwork:
 
 def _load(loader: Any, name: str, revision: str | None) -> Any:
     try:
-        return loader.from_pretrained(name, revision=revision)
-    except (OSError, ValueError, ImportError) as error:
-        where = "folder" if Path(name).is_dir() else "model"
-        cause = str(error).strip().splitlines()[0]
-        raise ModelError(f"The encoder {where} {name} cannot be loaded: {cause}") from error
+        return loader.from_pretrained(name, revision=revision, trust_remote_code=False)
+    except Exception as error:  # Each file format and model family raises its own.
+        raise _unusable(name, str(error).strip().partition("\n")[0]) from error
+
+
+def _unusable(name: str, cause: str) -> ModelError:
+    return ModelError(
+        f"The encoder {name} cannot be loaded: {cause.rstrip('.')}. "
+        "Set photo_encoder to a whole image model, and text_encoder to a whole text model."
+    )
 
 
 def _place(model: Any, device_name: str) -> Any:
