@@ -1,16 +1,17 @@
-// Several shoppers bought or liked the candidate in the two weeks up to the shop's newest event.
-// Parameters: see cypher/README.md.
-MATCH (state:Graphrec {id: 'state'})
-WITH state.newest_event - duration({days: 14}) AS since
+// Many shoppers bought or liked the candidate in the two weeks up to the shop's newest event: one
+// in 2,000 of all, though at least 5, and 50 always do. Parameters: see cypher/README.md.
+MATCH (state:Graphrec {id: 'state'}) WHERE state.newest_event IS NOT NULL
+CALL () { MATCH (user:User) RETURN count(user) AS everyone }
+WITH state.newest_event - duration({days: 14}) AS since, everyone
 MATCH (item:Item) WHERE item.id IN $candidates
 CALL (item, since) {
-  MATCH (item)<-[event:PURCHASED|LIKED]-(shopper:User) WHERE event.at >= since
-  WITH DISTINCT shopper LIMIT 5
+  MATCH (item)<-[event:PURCHASED|LIKED]-(shopper) WHERE event.at >= since
+  WITH DISTINCT shopper LIMIT 50
   RETURN count(shopper) AS shoppers
 }
-WITH item, since WHERE shoppers = 5
+WITH item, since WHERE shoppers = 50 OR (shoppers >= 5 AND shoppers * 2000 >= everyone)
 CALL (item, since) {
-  MATCH path = (item)<-[event:PURCHASED|LIKED]-(:User) WHERE event.at >= since
+  MATCH path = (item)<-[event:PURCHASED|LIKED]-() WHERE event.at >= since
   RETURN path LIMIT 1
 }
 RETURN item.id AS candidate, 'popular now' AS text, 0.4 AS strength, path

@@ -1,18 +1,16 @@
 // The candidate's color is in the family of a given item's. Parameters: see cypher/README.md.
-MATCH (given:Item) WHERE given.id IN $context
-MATCH (item:Item) WHERE item.id IN $candidates
-CALL (given, item) {
-  MATCH (given)-[:HAS_ATTRIBUTE]->(a:AttributeValue {kind: 'color'})
-  MATCH (item)-[:HAS_ATTRIBUTE]->(b:AttributeValue {kind: 'color'})
-  RETURN a, b LIMIT 1
+MATCH (given:Item)-[first:HAS_ATTRIBUTE]->(a {kind: 'color'}) USING INDEX SEEK given:Item(id)
+WHERE given.id IN $context AND a.name <> 'multicolor'
+CALL () {
+  MATCH (item:Item)-[second:HAS_ATTRIBUTE]->(b {kind: 'color'}) USING INDEX SEEK item:Item(id)
+  WHERE item.id IN $candidates
+  RETURN item, second, b
 }
-CALL (given, item, a, b) {
-  MATCH path = (given)-[:HAS_ATTRIBUTE]->(a)-[:IN_FAMILY]->(family:Family)
-               <-[:IN_FAMILY]-(b)<-[:HAS_ATTRIBUTE]-(item)
+CALL (given, first, a, b, second, item) {
+  MATCH path = (given)-[first]->(a)-[:IN_FAMILY]->(family)<-[:IN_FAMILY]-(b)<-[second]-(item)
   RETURN path, ' (' + family.name + '): ' + a.name + ' and ' + b.name AS detail
   UNION ALL
-  WITH given, item, a, b WHERE a = b
-  MATCH path = (given)-[:HAS_ATTRIBUTE]->(a)<-[:HAS_ATTRIBUTE]-(item)
+  MATCH path = (given)-[first]->(a)<-[second]-(item)
   RETURN path, ': both ' + a.name AS detail
 }
 WITH item, detail, path ORDER BY given.id

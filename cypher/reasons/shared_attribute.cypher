@@ -1,19 +1,24 @@
 // The candidate has the pattern, silhouette or design of a given item, or one much like it.
 // Parameters: see cypher/README.md.
-MATCH (given:Item)-[:HAS_ATTRIBUTE]->(a:AttributeValue)
+MATCH (given:Item)-[first:HAS_ATTRIBUTE]->(a) USING INDEX SEEK given:Item(id)
 WHERE given.id IN $context AND a.kind IN ['pattern', 'silhouette', 'design']
-MATCH (item:Item) WHERE item.id IN $candidates
-CALL (given, item, a) {
-  MATCH (item)-[:HAS_ATTRIBUTE]->(b:AttributeValue {kind: a.kind})
-  RETURN b LIMIT 1
+  // Most garments are plain, so sharing that says nothing.
+  AND NOT a.name IN ['solid', 'regular fit', 'basic']
+CALL () {
+  MATCH (item:Item)-[second:HAS_ATTRIBUTE]->(b) USING INDEX SEEK item:Item(id)
+  WHERE item.id IN $candidates AND NOT b.name IN ['solid', 'regular fit', 'basic']
+  RETURN item, second, b
 }
-MATCH path = (given)-[:HAS_ATTRIBUTE]->(a)-[link:SIMILAR_TO*0..1]-(b)<-[:HAS_ATTRIBUTE]-(item)
-WITH item, a, b, path, coalesce(link[0].score, 1.0) AS likeness WHERE likeness >= 0.6
-// Most garments are plain, so sharing that says little.
-WITH item, a, b, path, CASE WHEN a.name IN ['solid', 'regular'] THEN 0.2 ELSE 0.7 END * likeness AS strength
-ORDER BY strength DESC, a.kind, a.name
-WITH item, head(collect({a: a, b: b, path: path, strength: strength})) AS best
+// The cut of a blouse and the cut of trousers are not compared.
+WITH DISTINCT given, first, a, b, second, item
+WHERE a.kind = b.kind AND (a = b OR a.kind <> 'silhouette' OR given.slot = item.slot)
+MATCH path = (given)-[first]->(a)-[link:SIMILAR_TO*0..1]-(b)<-[second]-(item)
+WITH item, a, b, path, coalesce(link[0].score, 1.0) AS likeness
+ORDER BY likeness DESC, a.kind, a.name
+WHERE likeness >= 0.6
+WITH item, head(collect({a: a, b: b, path: path, likeness: likeness})) AS best
+WITH item, best, replace(best.a.kind, 'design', 'detail') + ': ' + best.a.name AS shared
 RETURN item.id AS candidate,
-  CASE WHEN best.a = best.b THEN 'same ' + best.a.kind + ': ' + best.a.name
-       ELSE 'similar ' + best.a.kind + ': ' + best.a.name + ' and ' + best.b.name END AS text,
-  best.strength AS strength, best.path AS path
+  CASE WHEN best.a = best.b THEN 'same ' + shared
+       ELSE 'similar ' + shared + ' and ' + best.b.name END AS text,
+  0.7 * best.likeness AS strength, best.path AS path

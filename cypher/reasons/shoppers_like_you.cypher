@@ -1,24 +1,42 @@
-// Several shoppers who chose what the user chose also chose the candidate.
-// Parameters: see cypher/README.md.
-MATCH (me:User {id: $user})-[event:PURCHASED|LIKED|CREATED]->()-[:CONTAINS*0..1]->(mine:Item)
-WHERE NOT mine.id IN $candidates
-WITH me, mine, max(event.at) AS latest ORDER BY latest DESC, mine.id LIMIT 20
-CALL (me, mine) {
-  MATCH (mine)<-[:CONTAINS*0..1]-()<-[:PURCHASED|LIKED|CREATED]-(other:User) WHERE other <> me
-  RETURN other LIMIT 30
+// Several shoppers who chose one of the user's items also chose the candidate. Counted in a
+// sample of each item's shoppers. Parameters: see cypher/README.md.
+MATCH (me:User {id: $user})
+CALL (me) {
+  MATCH (me)-[event:PURCHASED|LIKED|CREATED]->(chosen)
+  WITH chosen, coalesce(event.at, chosen.created_at) AS at
+  ORDER BY at IS NULL, at DESC, chosen.id LIMIT 30
+  MATCH (chosen)-[:CONTAINS*0..1]->(item:Item)
+  WITH DISTINCT item LIMIT 20
+  RETURN item, false AS offered
+  UNION ALL
+  MATCH (item:Item) WHERE item.id IN $candidates
+  RETURN item, true AS offered
 }
-WITH other, head(collect(mine)) AS mine
-CALL (other) {
-  MATCH (other)-[:PURCHASED|LIKED|CREATED]->()-[:CONTAINS*0..1]->(item:Item)
-  RETURN item LIMIT 100
+CALL (me, item) {
+  MATCH (item)<-[:CONTAINS*0..1]-(chosen) WITH chosen LIMIT 100
+  MATCH (chosen)<-[event:PURCHASED|LIKED|CREATED]-(other) WHERE other <> me
+  RETURN other, event LIMIT 200
 }
-WITH other, mine, item WHERE item.id IN $candidates
+WITH other, item, offered, head(collect(event)) AS event
+WITH other, collect(CASE WHEN NOT offered THEN [item, event] END) AS shared,
+  collect(CASE WHEN offered THEN [item, event] END) AS offers
+UNWIND shared AS mine
+UNWIND offers AS offer
+WITH mine, offer WHERE mine[0] <> offer[0]
+WITH mine[0] AS mine, offer[0] AS item, count(*) AS others, head(collect([mine[1], offer[1]])) AS example
+ORDER BY others DESC, mine.id
 // One shopper's choice is not a taste, and could be traced to them.
-WITH item, count(DISTINCT other) AS others, head(collect([mine, other])) AS example WHERE others >= 2
-WITH item, others, example[0] AS mine, example[1] AS other
-CALL (mine, other, item) {
-  MATCH path = (mine)<-[:CONTAINS*0..1]-()<-[:PURCHASED|LIKED|CREATED]-(other)
-               -[:PURCHASED|LIKED|CREATED]->()-[:CONTAINS*0..1]->(item)
+WHERE others >= 2
+WITH item, head(collect({mine: mine, others: others, example: example})) AS best
+WITH item, best.mine AS mine, best.others AS others, best.example[0] AS first, best.example[1] AS second
+WITH item, mine, others, first, second, endNode(first) AS a, endNode(second) AS b
+CALL (mine, a, first, second, b, item) {
+  MATCH path = (mine)<-[:CONTAINS*0..1]-(a)<-[first]-()-[second]->(b)-[:CONTAINS*0..1]->(item)
+  RETURN path LIMIT 1
+  UNION ALL
+  // They chose both items with one look.
+  WITH a WHERE first = second
+  MATCH path = (mine)<-[:CONTAINS]-(a)-[:CONTAINS]->(item)
   RETURN path LIMIT 1
 }
 RETURN item.id AS candidate, 'shoppers with your taste chose it' AS text,

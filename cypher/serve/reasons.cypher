@@ -1,5 +1,6 @@
 // All the reasons in one round trip, each path in words that name no other shopper.
 // graphrec puts the files of reasons/ in place of the marked line. Parameters: see cypher/README.md.
+// Plan once.
 CALL () {
   RETURN null AS name, null AS candidate, null AS text, null AS strength, null AS path // reasons/*
 }
