@@ -157,6 +157,7 @@ class ManagedServer:
                     "--console-mode",
                 ],
                 cwd=self.home,
+                env=_java_environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=console,
                 stderr=console,
@@ -178,7 +179,7 @@ class ManagedServer:
         pending = self.home / "password.new"
         write_atomically(pending, secrets.token_hex(16).encode(), mode=0o600)
         command = ["org.neo4j.cli.AdminTool", "dbms", "set-initial-password", f"@{pending}"]
-        environment = os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(conf)}
+        environment = _java_environment() | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(conf)}
         result = subprocess.run([*java, *command], env=environment, capture_output=True, text=True)
         if result.returncode:
             raise DatabaseError(f"Neo4j's password could not be set: {result.stderr.strip()}")
@@ -197,6 +198,11 @@ class ManagedServer:
 
     def _console(self) -> str:
         return self._log_file.read_text(errors="replace") if self._log_file.exists() else ""
+
+
+def _java_environment() -> dict[str, str]:
+    """In the C locale of cron jobs and containers, Java cannot read a path with an accent."""
+    return os.environ | {"LC_ALL": "C.UTF-8"}
 
 
 def _free_ports(preferred: Ports) -> Ports:

@@ -21,7 +21,7 @@ def processes(shop):
 
 @pytest.fixture(scope="module")
 def managed(tmp_path_factory):
-    shop = Shop(tmp_path_factory.mktemp("managed") / "my shop")
+    shop = Shop(tmp_path_factory.mktemp("managed") / "my shöp")
     yield shop
     shop.db.stop()
 
@@ -33,7 +33,8 @@ def test_status_and_stop_start_and_make_nothing(tmp_path, cli):
     assert not idle.workspace.folder.exists()
 
 
-def test_two_commands_started_at_once_share_one_server(managed, cli):
+def test_two_commands_started_at_once_share_one_server(managed, cli, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
     with ThreadPoolExecutor() as pool:
         runs = list(pool.map(lambda _: cli(managed, "db", "start", "--json"), range(2)))
     first, second = (json.loads(run.stdout) for run in runs)
