@@ -35,7 +35,7 @@ def demo(
         say(f"\nFor {made.shopper}, who likes {made.shopper_taste}")
         print_recommendations(shop.recommend(made.shopper, k=3))
     place = f" --workspace {shlex.quote(str(workspace))}" if workspace else ""
-    say("\nNext:")
+    say("\nAsk for more, find the graph in Neo4j Browser, or stop Neo4j, which runs until then:")
     say(f"  graphrec recommend --user {made.shopper} --with {made.top} --slot outerwear{place}")
-    say(f"  graphrec db status{place}    (the graph, in Neo4j Browser)")
-    return say(f"  graphrec db stop{place}      (Neo4j runs until then)")
+    say(f"  graphrec db status{place}")
+    return say(f"  graphrec db stop{place}")

@@ -83,7 +83,7 @@ def _report_spending(spent: "Spending | None") -> None:
     if spent is None:
         return
     tokens = f"{spent.input_tokens:,} input and {spent.output_tokens:,} output tokens"
-    remark([f"Made {spent.calls:,} LLM calls, with {tokens}."])
+    remark([f"LLM calls made: {spent.calls:,}" + (f", with {tokens}." if spent.calls else ".")])
     remark(
         f"Left open, to be asked again: {count:,} ({cause})."
         for cause, count in spent.failures.items()

@@ -2,7 +2,7 @@
 // What links two items: looks, attribute values, like values, families and the model's pairing.
 MATCH (a:Item) WHERE a.id = $a OR toLower(a.title) = toLower($a)
 MATCH (b:Item) WHERE b.id = $b OR toLower(b.title) = toLower($b)
-CALL (a, b) {
+OPTIONAL CALL (a, b) {
   MATCH path = (a)-[:GOES_WITH]-(b) RETURN path
   UNION ALL
   MATCH path = (a)<-[:CONTAINS]-(:Outfit)-[:CONTAINS]->(b) RETURN path LIMIT 10
