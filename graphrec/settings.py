@@ -26,6 +26,8 @@ class Settings:
     # For a Japanese catalogue, unless text_encoder is set.
     japanese_text_encoder: str = "tohoku-nlp/bert-base-japanese"
     device: str = "auto"
+    trusted_networks: str = ""  # Private addresses that photos may come from: "10.0.0.0/8, ::1".
+    customer_key: str = field(default="", repr=False)  # Empty: the workspace's customer.key.
 
     def __post_init__(self) -> None:
         if self.text_pooling not in ("mean", "cls"):

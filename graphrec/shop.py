@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from graphrec.database import Database
-from graphrec.errors import InputError
 from graphrec.loaders.subgraph import Subgraph
 from graphrec.model.config import make_config
 from graphrec.model.model import Model
@@ -28,11 +27,9 @@ if TYPE_CHECKING:
     from graphrec.enrich.paid import PaidWork
     from graphrec.enrich.step import CheckReport, EnrichReport
     from graphrec.evaluate.report import Evaluation
-    from graphrec.ingest.step import ImportReport
+    from graphrec.ingest.report import ImportReport
     from graphrec.recommend.recommender import Recommender
 
-EXPORT_FORMATS = ("snapshot", "graphml", "bloom")
-_FORMAT_OF_SUFFIX = {".graphml": "graphml", ".json": "bloom"}
 _EVERYTHING, _ANYTHING = Subgraph(), Filters()
 
 
@@ -55,17 +52,30 @@ class Shop:
         self.workspace.disconnect()
 
     def import_files(
-        self, *paths: str | Path, mapping: str | Path | None = None, dry_run: bool = False
+        self,
+        *paths: str | Path,
+        mapping: str | Path | None = None,
+        dry_run: bool = False,
+        sync: bool = False,
+        skip_bad_rows: bool = False,
     ) -> ImportReport:
-        """Check the files or folders, then add or update what they hold."""
-        from graphrec.ingest.plan import plan_import
-        from graphrec.ingest.step import ImportReport, run_import
+        """Check the files, folders or URLs, then add or update what they hold.
 
-        plan = plan_import([Path(path) for path in paths], str(mapping) if mapping else None)
+        `sync` says that they hold the whole catalogue, and hides the items that they lack.
+        """
+        from graphrec.ingest.plan import plan_import
+        from graphrec.ingest.step import preview, run_import, terms_of
+
+        terms = terms_of(self.workspace, sync, skip_bad_rows)
+        plan = plan_import(paths, str(mapping) if mapping else None, terms)
         if dry_run:
-            return ImportReport(plan.counts(), {}, plan.notes)
+            return preview(self.workspace, plan)
         with self.workspace.writing():
             return run_import(self.workspace.graph, plan, self.workspace.photos)
+
+    def user_id(self, user: str) -> str:
+        """The id under which a user is stored: an e-mail address's keyed hash, or else itself."""
+        return self.workspace.customers().user_id(user)
 
     def stats(self) -> dict[str, int]:
         return self.workspace.graph.read("stats")[0]
@@ -106,25 +116,18 @@ class Shop:
         return load_graph(self.workspace, part, features)
 
     def export(
-        self, path: str | Path, part: Subgraph = _EVERYTHING, format: str | None = None
+        self,
+        path: str | Path,
+        part: Subgraph = _EVERYTHING,
+        format: str | None = None,
+        *,
+        k: int = 5,
     ) -> str:
-        """Write a snapshot, GraphML or the Bloom perspective, and return which it was."""
-        path = Path(path)
-        format = format or _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "snapshot")
-        if format == "snapshot":
-            from graphrec.loaders.snapshot import save_snapshot
+        """Write the graph, or `k` partners for each item, and return the format that was used."""
+        from graphrec.deliver.formats import choose_format, export
 
-            save_snapshot(self.hetero_data(part), path)
-        elif format == "graphml":
-            from graphrec.loaders.graphml import save_graphml
-
-            save_graphml(self.hetero_data(part, features=False), path)
-        elif format == "bloom":
-            from graphrec.loaders.bloom import save_perspective
-
-            save_perspective(path)
-        else:
-            raise InputError(f"There is no format {format!r}. Use {', '.join(EXPORT_FORMATS)}.")
+        format = choose_format(path, format)
+        export(self.workspace, Path(path), format, part, k, lambda: self._recommender(None))
         return format
 
     def train(
@@ -175,7 +178,7 @@ class Shop:
         model: int | None = None,
     ) -> Recommendations:
         """The best items for a user, to go with the given items, or both; each with reasons."""
-        return self._recommender(model).recommend(user, given, filters, k)
+        return self._recommender(model).recommend(user and self.user_id(user), given, filters, k)
 
     def recommend_for_all(
         self,
@@ -193,7 +196,10 @@ class Shop:
         from graphrec.loaders.questions import as_queries, read_rows_to_score
 
         rows = read_rows_to_score(Path(rows)) if isinstance(rows, str | Path) else rows
-        return rows.assign(score=self._recommender(model).score(*as_queries(rows)))
+        users, contexts, candidates = as_queries(rows)
+        customers = self.workspace.customers()
+        users = [user and customers.user_id(user) for user in users]
+        return rows.assign(score=self._recommender(model).score(users, contexts, candidates))
 
     def explain(
         self,
@@ -204,7 +210,7 @@ class Shop:
         model: int | None = None,
     ) -> Explanation:
         """Every reason for an item with its evidence, and the terms of its score."""
-        return self._recommender(model).explain(item, user, given)
+        return self._recommender(model).explain(item, user and self.user_id(user), given)
 
     def models(self) -> list[Version]:
         return self.workspace.models.versions()

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from graphrec.cache import Cache
+from graphrec.customers import Customers
 from graphrec.errors import InputError
 from graphrec.model.registry import Registry
 from graphrec.progress import log
@@ -79,7 +80,11 @@ class Workspace:
             given.text_encoder,
             given.text_pooling,
             given.device,
+            self.folder,
         )
+
+    def customers(self) -> Customers:
+        return Customers(self.folder, self.settings.customer_key)
 
     @contextmanager
     def writing(self) -> Iterator[None]:

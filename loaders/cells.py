@@ -72,6 +72,8 @@ def _decimal_mark(digits: str) -> str:
     return marks[-1]
 
 
+_SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "円": "JPY"}
+_DAY = 86_400_000
 _EPOCH = re.compile(r"(\d{9,10}(?:\.\d+)?)|(\d{12,13})")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})\b,?(.*)")
 _YEAR_FIRST = re.compile(r"\d{4}([-/.])\d{1,2}\1\d{1,2}(?!\d)|\d{8}(T|$)")
@@ -109,6 +111,21 @@ def times(cells: Sequence[str]) -> list[int | Bad]:
         text if isinstance(text, Bad) else unreadable if math.isnan(time) else int(time)
         for text, time in zip(spellings, parsed, strict=True)
     ]
+
+
+def holds_now(starts: pd.Series, ends: pd.Series) -> pd.Series:
+    """Whether each period has begun and is not over. An empty or unreadable end is open."""
+    distinct = list({*starts, *ends})
+    moments = {t: at for t, at in zip(distinct, times(distinct), strict=True) if type(at) is int}
+    now = pd.Timestamp.now("UTC").timestamp() * 1000
+    last = ends.map(moments).astype(float) + ~ends.str.contains(":") * _DAY
+    return ~(starts.map(moments).astype(float) > now) & ~(last < now)
+
+
+def currency_in(cell: str) -> str | None:
+    """The currency that a price names beyond doubt: `$` and `¥` are several."""
+    found = re.search(r"(?<![A-Z])[A-Z]{3}(?![A-Z])|[€£₹₩円]", cell)
+    return _SIGNS.get(found[0], found[0]) if found else None
 
 
 def _milliseconds(texts: pd.Series, layout: str) -> pd.Series:

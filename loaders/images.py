@@ -6,9 +6,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
 
 from graphrec.errors import InputError
+from graphrec.loaders.limits import MAX_PHOTO_BYTES
 from graphrec.photos import UnreadablePhotoError
-
-MAX_PHOTO_BYTES = 50 * 2**20
 
 
 class PhotoFolder(AbstractContextManager):
@@ -25,8 +24,6 @@ class PhotoFolder(AbstractContextManager):
             self._archive.close()
 
     def read(self, image: str) -> bytes:
-        if "://" in image:
-            raise UnreadablePhotoError("at a URL, which is kept but not fetched")
         relative = PurePosixPath(image.replace("\\", "/"))
         try:
             path = (self.folder / relative).resolve()

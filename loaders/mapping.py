@@ -2,6 +2,7 @@
 
 import string
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,9 @@ import pandas as pd
 
 from graphrec.errors import InputError
 from graphrec.loaders import cells
-from graphrec.loaders.sheet import COLUMNS, Sheet, describe_required, has_required
-from graphrec.loaders.tables import column_key, read_table, split_name
+from graphrec.loaders.sheet import COLUMNS, BadRow, Sheet, describe_required, has_required
+from graphrec.loaders.source import Source, split_name
+from graphrec.loaders.tables import column_key, likely_header, table_in
 from graphrec.options import read_toml
 
 _FOLDER = Path(__file__).with_name("mappings")
@@ -33,6 +35,8 @@ def load_mapping(name_or_file: str) -> dict[str, Section]:
             f"{', '.join(known_mappings())}."
         )
     mapping = read_toml(path)
+    if not mapping:
+        raise InputError(f"{path} is empty. Its sections are {', '.join(COLUMNS)}.")
     for table, section in mapping.items():
         if cause := _fault(table, section):
             raise InputError(f"{path}, [{table}]: {cause}.")
@@ -42,15 +46,29 @@ def load_mapping(name_or_file: str) -> dict[str, Section]:
 def files_for(section: Section, files: Sequence[Path]) -> list[Path]:
     """The files that a section names, in whichever format they were saved."""
     stem = split_name(Path(section["file"]))[0]
-    return [path for path in files if Path(split_name(path)[0]).match(stem)]
+    stems = {path: split_name(path)[0] for path in files}
+    return [path for path, own in stems.items() if own == stem or fnmatchcase(own, stem)]
 
 
-def read_mapped(mapping: Mapping[str, Section], files: Sequence[Path]) -> list[Sheet]:
-    return [
-        _read_section(table, section, path)
-        for table, section in mapping.items()
-        for path in files_for(section, files)
-    ]
+def read_mapped(
+    table: str, section: Section, sources: Sequence[Source], faults: list[BadRow]
+) -> list[Sheet]:
+    """A sheet for each of one file's sources that has the section's columns."""
+    templates = {column: _pieces(text) for column, text in section["columns"].items()}
+    needed = {field for pieces in templates.values() for _, field, _ in pieces if field}
+    sheets = []
+    for source in sources:
+        rows = table_in(source, needed.issubset, wanted=needed.__contains__)
+        if rows is not None:
+            filled = pd.DataFrame({name: _fill(pieces, rows) for name, pieces in templates.items()})
+            sheets.append(Sheet(table, source.file, _adjusted(table, section, filled), "mapping"))
+            faults += source.faults
+    if sources and not sheets:
+        absent = sorted(needed - {column_key(name) for name in likely_header(sources[0])})
+        raise InputError(
+            f"{sources[0].file.label} lacks columns that the mapping names: {', '.join(absent)}."
+        )
+    return sheets
 
 
 def _fault(table: str, section: object) -> str | None:
@@ -63,8 +81,10 @@ def _fault(table: str, section: object) -> str | None:
     if not section.get("file") or not has_required(table, columns):
         return f"it needs a file, and columns for {describe_required(table)}"
     for column in (*columns, *section.get("values", {})):
-        if column not in COLUMNS[table] or not isinstance(columns.get(column), str):
-            return f"{column} must be one of {', '.join(COLUMNS[table])}, and name a column"
+        if column not in COLUMNS[table]:
+            return f"{column} is not one of {', '.join(COLUMNS[table])}"
+        if not columns.get(column) or not isinstance(columns[column], str):
+            return f"{column} must name a column of the file"
     if not all(isinstance(values, dict) for values in section.get("values", {}).values()):
         return "each entry of values must be a table of old = new"
     if {"valid_from", "test_from"} & {*section} and _TIME_COLUMN.get(table) not in columns:
@@ -72,15 +92,7 @@ def _fault(table: str, section: object) -> str | None:
     return None
 
 
-def _read_section(table: str, section: Section, path: Path) -> Sheet:
-    templates = {column: _pieces(source) for column, source in section["columns"].items()}
-    needed = {field for pieces in templates.values() for _, field, _ in pieces if field}
-    source = read_table(path, needed.issubset)
-    if source is None:
-        partial = read_table(path, lambda header: not needed.isdisjoint(header))
-        absent = sorted(needed - set([] if partial is None else partial))
-        raise InputError(f"{path} lacks columns that the mapping names: {', '.join(absent)}.")
-    rows = pd.DataFrame({column: _fill(pieces, source) for column, pieces in templates.items()})
+def _adjusted(table: str, section: Section, rows: pd.DataFrame) -> pd.DataFrame:
     for column, replacements in section.get("values", {}).items():
         by_text = {old.casefold(): str(new) for old, new in replacements.items()}
         rows[column] = rows[column].str.casefold().map(by_text).fillna(rows[column]).astype("str")
@@ -88,7 +100,7 @@ def _read_section(table: str, section: Section, path: Path) -> Sheet:
         if first_day := section.get(f"{split}_from"):
             marks = rows.get("split", pd.Series("", rows.index))
             rows["split"] = marks.mask(_from_day(rows[_TIME_COLUMN[table]], first_day), split)
-    return Sheet(table, path, rows)
+    return rows
 
 
 def _pieces(source: str) -> list[tuple[str, str, int | None]]:

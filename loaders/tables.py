@@ -1,29 +1,27 @@
-"""CSV, xlsx, Parquet and JSON Lines as a frame of text, indexed by line number."""
+"""Finding a table's header, and giving the rows under it as text, indexed by line number."""
 
 import csv
-import gzip
-import io
-import json
 import re
-import zipfile
-import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
 import pandas as pd
 
 from graphrec.errors import InputError
+from graphrec.loaders.limits import MAX_BYTES, check_shape
+from graphrec.loaders.sheet import BadRow, BadRowsError
+from graphrec.loaders.source import Source, open_sources
 
-TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
-SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".parquet", ".jsonl", ".ndjson")
-MAX_BYTES = 2**30
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # Lines of titles and notes that may stand above the header.
+_ROWS_AT_ONCE = 20_000
+_STRAY = "more cells than the header has; a cell that holds the separator needs quotes"
 
 # Whether a row of column keys is the header.
 IsHeader = Callable[[Sequence[str]], bool]
+
+csv.field_size_limit(MAX_BYTES)  # A cell that is too long is reported later, with its column.
 
 
 def column_key(name: object) -> str:
@@ -32,139 +30,130 @@ def column_key(name: object) -> str:
     return re.sub(r"[\W_]+", "_", words.casefold()).strip("_")
 
 
-def split_name(path: Path) -> tuple[str, str]:
-    """`Items.CSV.gz` is ("items", ".csv")."""
-    name = Path(path.name.lower().removesuffix(".gz"))
-    return name.stem, name.suffix
-
-
 def read_table(path: Path, is_header: IsHeader, own_names: bool = False) -> pd.DataFrame | None:
-    """The rows under the header, or None if the file has no such header.
+    """The file's first table with such a header, or None. Any bad row is an error."""
+    for source in open_sources(path):
+        rows = table_in(source, is_header, own_names)
+        if rows is not None:
+            if source.faults:
+                raise BadRowsError(source.faults)
+            return rows
+    return None
+
+
+def table_in(
+    source: Source,
+    is_header: IsHeader,
+    own_names: bool = False,
+    wanted: Callable[[str], object] = bool,
+) -> pd.DataFrame | None:
+    """The rows under the header, or None. Rows that do not fit it join the source's faults.
 
     Columns are named by their keys, unless `own_names` keeps the file's spelling.
+    Only those with a `wanted` key are read.
     """
-    for grid in _grids(path, is_header):
-        for line, cells in grid.head(_HEADER_WITHIN).iterrows():
-            if is_header([column_key(cell) for cell in cells]):
-                rows = _under_header(path, cells, grid[grid.index > line])
-                return rows if own_names else rows.rename(columns=column_key)
+    for line, separator, header in _openings(source):
+        keys = [column_key(cell) for cell in header]
+        if any(keys) and is_header(keys):
+            places = [place for place, key in enumerate(keys) if key and wanted(key)]
+            chosen = pd.Index([keys[place] for place in places])
+            if chosen.has_duplicates:
+                twice = chosen[chosen.duplicated()][0]
+                raise InputError(f"{source.file.label}: the column {twice} stands twice.")
+            width = max(place for place, key in enumerate(keys) if key) + 1
+            rows = _body(source, line + 1, separator, width, places)
+            names = [header[place] for place in places]
+            rows = rows[~rows.eq(names).all(axis=1)]  # A header again, in files joined end to end.
+            return rows.set_axis(names if own_names else chosen, axis=1)
     return None
 
 
-def read_headless(path: Path, width: int) -> pd.DataFrame | None:
-    """The rows of a file without a header; None unless they are `width` cells wide."""
-    for grid in _grids(path, lambda cells: len(cells) == width and all(cells)):
-        if not grid.iloc[:, width:].ne("").any(axis=None):
-            return grid.iloc[:, :width]
+def headless_in(source: Source, width: int, fits: IsHeader) -> pd.DataFrame | None:
+    """The rows of a table without a header, if its first row is that wide and `fits`."""
+    for line, separator, cells in _openings(source):
+        if any(cells):
+            if len(cells) < width or any(cells[width:]) or not fits(cells[:width]):
+                return None
+            return _body(source, line, separator, width, range(width))
     return None
 
 
-def _grids(path: Path, is_header: IsHeader) -> Iterable[pd.DataFrame]:
-    """Each sheet of the file: trimmed text cells, without empty rows."""
-    suffix = split_name(path)[1]
-    try:
-        content = _content(path)
-        if suffix == ".xlsx":
-            sheets = pd.read_excel(
-                io.BytesIO(content), None, header=None, dtype=str, na_filter=False
-            )
-            grids = [sheet.set_axis(sheet.index + 1) for sheet in sheets.values()]
-        elif suffix == ".parquet":
-            frame = pd.read_parquet(io.BytesIO(content), dtype_backend="pyarrow")
-            frame = frame.reset_index() if any(frame.index.names) else frame
-            grids = [_with_header_row(frame.set_axis(range(1, len(frame) + 1)))]
-        elif suffix in (".jsonl", ".ndjson"):
-            grids = [_with_header_row(_json_lines(path, _text(path, content)))]
-        else:
-            grids = _delimited(path, _text(path, content), is_header)
-    except (OSError, EOFError, ValueError, KeyError, zlib.error, zipfile.BadZipFile) as error:
-        raise InputError(f"{path} cannot be read: {error}") from error
-    for grid in grids:
-        cells = grid.astype("str").fillna("").apply(lambda column: column.str.strip())
-        yield cells[cells.ne("").any(axis=1)]
+def likely_header(source: Source) -> list[str]:
+    """The first of the fullest rows near the top."""
+    rows = ([cell for cell in cells if cell] for *_, cells in _openings(source))
+    return max(rows, key=len, default=[])
 
 
-def _content(path: Path) -> bytes:
-    with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-        content = file.read(MAX_BYTES + 1) if path.stat().st_size <= MAX_BYTES else None
-    if content is None or len(content) > MAX_BYTES:
-        raise InputError(f"{path} holds more than {MAX_BYTES >> 30} GiB. Split it into parts.")
-    return content
-
-
-def _text(path: Path, content: bytes) -> str:
-    decoded = charset_normalizer.from_bytes(content).best()
-    if decoded is None:
-        raise InputError(f"{path} is not text. Save it as CSV in UTF-8.")
-    return str(decoded).removeprefix("\ufeff")
-
-
-def _delimited(path: Path, text: str, is_header: IsHeader) -> list[pd.DataFrame]:
-    lines = io.StringIO(text, newline=None)
-    opening = list(islice(lines, _HEADER_WITHIN))
-    for skipped, line in enumerate(opening):
+def _openings(source: Source) -> Iterator[tuple[int, str, list[str]]]:
+    """The line, separator and cells of each of the first rows."""
+    if source.cells is not None:
+        for line, cells in _tidy(source.cells.head(_HEADER_WITHIN)).iterrows():
+            yield line, "", cells.tolist()
+        return
+    for line, text in enumerate(islice(source.lines(), _HEADER_WITHIN), 1):
         rows = {
-            mark: next(csv.reader([line[:100_000]], delimiter=mark), []) for mark in _SEPARATORS
+            mark: next(csv.reader([text[:200_000]], delimiter=mark, skipinitialspace=True), [])
+            for mark in _SEPARATORS
         }
         separator = max(rows, key=lambda mark: len(rows[mark]))
-        if is_header([column_key(cell) for cell in rows[separator]]):
-            body = "".join(opening[skipped:]) + lines.read()
-            return [_parse(path, body, separator, len(rows[separator]), skipped)]
-    return []
+        yield line, separator, [cell.strip() for cell in rows[separator]]
 
 
-def _parse(path: Path, body: str, separator: str, width: int, skipped: int) -> pd.DataFrame:
-    try:
-        grid = pd.read_csv(
-            io.BytesIO(body.encode()),
-            sep=separator,
-            names=range(width + 8),  # Room for stray cells, which are then reported by line.
-            dtype=str,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-        )
-    except pd.errors.ParserError as error:
-        place = re.search(r"(line|row) (\d+)", str(error))
-        line = f", line {int(place[2]) + skipped + (place[1] == 'row')}" if place else ""
-        unclosed = "EOF inside string" in str(error)
-        cause = "a quote is never closed" if unclosed else "more cells than the header has"
-        raise InputError(f"{path}{line}: {cause}.") from error
-    heights = pd.Series(1, index=grid.index)
-    if '"' in body:
-        heights += sum(grid[column].str.count("\n") for column in grid)
-    return grid.set_axis((heights.cumsum() - heights + 1 + skipped).to_numpy())
+def _body(
+    source: Source, start: int, separator: str, width: int, places: Sequence[int]
+) -> pd.DataFrame:
+    label = source.file.label
+    if source.cells is not None:
+        grid = _tidy(source.cells[source.cells.index >= start])
+        stray = grid.iloc[:, width:].ne("").any(axis=1)
+        source.faults += [BadRow(label, line, _STRAY) for line in grid.index[stray]]
+        return grid[~stray].iloc[:, list(places)]
+    check_shape(label, 0, width)
+    if source.content.count(b"\n") > _ROWS_AT_ONCE and b'"' not in source.content:
+        check_shape(label, source.content.count(b"\n") - start, len(places))
+    records, parts, count = _records(source, start, separator), [], 0
+    while part := dict(islice(records, _ROWS_AT_ONCE)):
+        check_shape(label, count := count + len(part), len(places))
+        for line in [line for line, cells in part.items() if len(cells) != width]:
+            cells = part[line]
+            if "".join(cells[width:]).strip():
+                source.faults.append(BadRow(label, line, _STRAY))
+                cells = []
+            part[line] = cells[:width] + [""] * (width - len(cells))
+        grid = pd.DataFrame(list(part.values()), list(part), dtype=object)
+        parts.append(_tidy(grid.reindex(columns=places)))
+    return pd.concat(parts) if parts else pd.DataFrame(columns=places, dtype="str")
 
 
-def _json_lines(path: Path, text: str) -> pd.DataFrame:
-    records = {}
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if line.strip():
+def _records(source: Source, start: int, separator: str) -> Iterator[tuple[int, list[str]]]:
+    taken: list[str] = []
+
+    def noting(lines: Iterable[str]) -> Iterator[str]:
+        for text in lines:
+            taken.append(text)
+            yield text
+        taken.append("")  # Seen only by a record that the end of the file cuts short.
+
+    line, lines = start, noting(islice(source.lines(), start - 1, None))
+    for cells in csv.reader(lines, delimiter=separator, skipinitialspace=True):
+        if len(taken) > 1:
+            # A quote that opens by mistake swallows the rows after it.
             try:
-                # Numbers stay as written: 7.0 and 7 are two ids.
-                records[number] = {**json.loads(line, parse_int=str, parse_float=str)}
-            except (ValueError, TypeError, RecursionError):
-                raise InputError(f"{path}, line {number}: not a JSON object.") from None
-    return pd.DataFrame(list(records.values()), index=list(records), dtype=object)
+                tight = (re.sub(f'" +(?={re.escape(separator)}|$)', '"', text) for text in taken)
+                next(csv.reader(tight, delimiter=separator, skipinitialspace=True, strict=True))
+            except csv.Error:
+                raise InputError(
+                    f"{source.file.label}, line {line}: a quote is never closed. "
+                    'Close it, and write a quote inside a quoted cell as "".'
+                ) from None
+        if cells:
+            yield line, cells
+        line += len(taken)
+        taken.clear()
 
 
-def _with_header_row(frame: pd.DataFrame) -> pd.DataFrame:
-    header = pd.DataFrame([frame.columns], columns=frame.columns, index=[0])
-    return pd.concat([header, frame.astype("str")])
-
-
-def _under_header(path: Path, header: pd.Series, rows: pd.DataFrame) -> pd.DataFrame:
-    names = header.map(column_key)
-    last_named = names.index.get_loc(names[names != ""].index[-1])
-    stray = rows.iloc[:, last_named + 1 :].ne("").any(axis=1)
-    if stray.any():
-        raise InputError(
-            f"{path}, line {stray.idxmax()}: more cells than the header has. "
-            "A cell that holds the separator needs quotes."
-        )
-    names = names[names != ""]
-    if names.duplicated().any():
-        raise InputError(f"{path}: the column {names[names.duplicated()].iloc[0]} stands twice.")
-    rows = rows[names.index]
-    repeated_header = rows.eq(header[names.index]).all(axis=1)  # From files joined end to end.
-    return rows[~repeated_header].set_axis(list(header[names.index]), axis=1)
+def _tidy(grid: pd.DataFrame) -> pd.DataFrame:
+    """Trimmed text cells, without empty rows."""
+    texts = grid.astype("str").fillna("")
+    cells = pd.DataFrame({place: texts[place].str.strip() for place in texts}, texts.index)
+    return cells[cells.ne("").any(axis=1)]

@@ -1,5 +1,6 @@
 // Write outfits that are new or were cleared.
-// $rows: [[id, digest, item ids, creator or null, created_at in epoch ms or null, split or null]].
+// $rows: [[id, digest, item ids, creator or null, created_at in epoch ms or null, split or null,
+// source]].
 UNWIND $rows AS row
 CALL (row) {
   WITH row WHERE coalesce(row[5], '') <> 'test'
@@ -14,7 +15,7 @@ CALL (row) {
   OPTIONAL MATCH (creator:TestUser {id: row[3]})
   RETURN outfit, creator, 'TEST_CONTAINS' AS contains, 'TEST_CREATED' AS created
 }
-SET outfit.digest = row[1], outfit.source = 'catalog', outfit.split = row[5],
+SET outfit.digest = row[1], outfit.source = row[6], outfit.split = row[5],
     outfit.created_at = CASE WHEN row[4] IS NOT NULL THEN datetime({epochMillis: row[4]}) END
 WITH outfit, creator, contains, created, row
 CALL (outfit, creator, created) {

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, is_dataclass
 from typing import TYPE_CHECKING
 
+from graphrec.loaders.spreadsheet import write_csv
+
 if TYPE_CHECKING:
     import pandas as pd
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-# What a spreadsheet would run. A signed number or a plain word is harmless.
-_FORMULA = re.compile(r"[=@]|[-+](?![\w.]*(?:[eE][-+]\d+)?$)")
 
 
 def printable(text: str) -> str:
@@ -44,9 +44,4 @@ def print_table(rows: Sequence[Sequence[object]], indent: str = "") -> None:
 
 
 def print_csv(rows: "pd.DataFrame", header: bool = True) -> None:
-    def as_text(cell: str) -> str:
-        return f"'{cell}" if _FORMULA.match(cell) else cell
-
-    texts = rows.select_dtypes(exclude="number")
-    safe = rows.assign(**{name: texts[name].map(as_text) for name in texts}).rename(columns=as_text)
-    safe.to_csv(sys.stdout, index=False, header=header, lineterminator="\n")
+    write_csv(rows, sys.stdout, header)

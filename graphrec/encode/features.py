@@ -29,6 +29,7 @@ class Encoders:
     text_encoder: str
     text_pooling: str = "mean"
     device: str = "auto"
+    ready_made: Path | None = None  # The folder of the vectors that were imported for items.
 
     def photo_vectors(self, digests: Sequence[str]) -> np.ndarray:
         if self.photo_encoder == NO_ENCODER or not any(digests):

@@ -9,6 +9,7 @@ from graphrec.domain import KINDS
 from graphrec.encode.features import Encoders, identify
 from graphrec.encode.palette import palette_vectors
 from graphrec.errors import ModelError
+from graphrec.loaders.vectors import stored_vectors
 from graphrec.progress import log
 from graphrec.settings import Settings
 
@@ -29,13 +30,22 @@ def item_texts(items: pd.DataFrame) -> list[str]:
 def item_features(
     items: pd.DataFrame, encoders: Encoders, settings: Settings
 ) -> dict[str, np.ndarray]:
-    """A row of zeros stands for a missing photo or text."""
+    """A row of zeros stands for a missing photo or text. Imported vectors replace an encoder."""
     digests, texts = items.photo.tolist(), item_texts(items)
-    return {
-        "photo": encoders.photo_vectors(digests),
-        "palette": palette_vectors(encoders, digests),
-        "text": _for_language(texts, encoders, settings).text_vectors(texts),
-    }
+    photo, text = (_ready_made(items, encoders, kind) for kind in ("photo", "text"))
+    if photo is None:
+        photo = encoders.photo_vectors(digests)
+    if text is None:
+        text = _for_language(texts, encoders, settings).text_vectors(texts)
+    return {"photo": photo, "palette": palette_vectors(encoders, digests), "text": text}
+
+
+def _ready_made(items: pd.DataFrame, encoders: Encoders, kind: str) -> np.ndarray | None:
+    vectors = stored_vectors(encoders.ready_made, kind) if encoders.ready_made else None
+    if vectors is None:
+        return None
+    log.info(f"Using imported {kind} vectors for {items.index.isin(vectors.ids).sum():,} items")
+    return vectors.rows_for(items.index)
 
 
 def is_japanese(texts: list[str]) -> bool:

@@ -1,52 +1,69 @@
 """Writing outfits and events. A row that is stored already, unchanged, is skipped."""
 
-from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
 
 from graphrec.domain import EVENTS
-from graphrec.loaders.sheet import COLUMNS, Sheet
+from graphrec.loaders.sheet import Sheet, order_prefix
 from graphrec.store.graph import Graph, Run, batches
+
+_OUTFIT = ("outfit_id", "item_id", "user_id", "created_at", "split", "source")
+_EVENT = ("user_id", "item_id", "outfit_id", "timestamp", "order_id", "visit_id", "rating")
 
 
 def write_outfits(graph: Graph, sheets: Sequence[Sheet]) -> int:
     """Returns how many outfits were new or changed."""
     outfits: dict[str, tuple[set[str], list[Any]]] = {}
     for sheet in sheets:
-        for outfit, item, *facts in _all_columns(sheet):
+        for outfit, item, *facts in _columns(sheet.rows, _OUTFIT):
             items, known = outfits.setdefault(outfit, (set(), facts))
             items.add(item)
             # The creator, time and split may stand on any one of an outfit's rows.
             known[:] = [new if old is None else old for old, new in zip(known, facts, strict=True)]
-    rows = [_keyed(key, sorted(items), *facts) for key, (items, facts) in outfits.items()]
-    return _write_changed(graph, "outfits", rows)
+    rows = [
+        _keyed(key, sorted(items), *facts, source or "catalog")
+        for key, (items, [*facts, source]) in outfits.items()
+    ]
+    return sum(_write_changed(graph, "outfits", batch) for batch in batches(rows, "outfits"))
 
 
 def write_events(graph: Graph, sheet: Sheet) -> int:
-    """Returns how many events were new or changed."""
-    rows: dict[str, list[Any]] = {}
-    equal_before: Counter[str] = Counter()
-    for user, item, outfit, event, at, event_id, order, visit, rating, split in _all_columns(sheet):
-        event = event or ("purchase" if item else "like")
-        facts = (user, item, outfit, at, order, visit, rating)
-        key = event_id
-        if key is None:
-            # Without the split, so that a row marked anew moves rather than standing twice.
-            text = _text(event, *facts)
-            key = xxh3_128_hexdigest(f"{text}\x1f{equal_before[text]}".encode())
-            equal_before[text] += 1
-        relationship = "TEST_EVENT" if split == "test" else EVENTS[event]
-        rows[key] = _keyed(key, relationship, *facts, split, event)
-    return _write_changed(graph, "events", list(rows.values()))
+    """Returns how many events were new or changed. Only one batch of them is built at a time."""
+    rows = sheet.rows
+    usual = np.full(len(rows), "like", object)
+    if "item_id" in rows:
+        usual[rows.item_id.notna().to_numpy()] = "purchase"
+    events = np.where(rows.event.isna(), usual, rows.event) if "event" in rows else usual
+    rows = rows.assign(event=pd.Series(events, rows.index, object))
+    # Without the split, so that a row marked anew moves rather than standing twice.
+    alike = rows.columns.intersection(["event", "event_id", *_EVENT]).tolist()
+    equal_before = rows.groupby(alike, dropna=False, sort=False).cumcount().to_numpy()
+    changed = 0
+    for places in batches(range(len(rows)), "events"):
+        batch = {}
+        cells = _columns(rows.iloc[places], ("event_id", "event", "split", *_EVENT))
+        for before, (key, event, split, *facts) in zip(equal_before[places], cells, strict=True):
+            key = key or xxh3_128_hexdigest(_text(event, *facts, before).encode())
+            relationship = "TEST_EVENT" if split == "test" else EVENTS[event]
+            batch[key] = _keyed(key, relationship, *facts, split, event)
+        changed += _write_changed(graph, "events", list(batch.values()))
+    return changed
+
+
+def withdraw_pieces(graph: Graph, sheet: Sheet) -> int:
+    """Remove the purchases that the sheet's orders no longer have, and return how many."""
+    rows = [[order, order_prefix(order), pieces] for order, pieces in sheet.orders.items()]
+    parts = batches(rows, "orders")
+    return sum(graph.write("import/withdraw_pieces", rows=part)[0]["removed"] for part in parts)
 
 
 def write_mentioned(graph: Graph, sheet: Sheet) -> None:
     """Make the users that the sheet names, and the outfits that its events are about."""
-    rows = sheet.rows.reindex(columns=list(COLUMNS[sheet.table]))
+    rows = sheet.rows.reindex(columns=["user_id", "outfit_id", "split"])
     held_out = rows.split.eq("test")
     if sheet.table == "outfits":
         held_out = rows.outfit_id.isin(rows.outfit_id[held_out])
@@ -61,10 +78,9 @@ def write_mentioned(graph: Graph, sheet: Sheet) -> None:
             graph.write("import/mentioned", **dict.fromkeys(ids, ()) | {name: batch})
 
 
-def _all_columns(sheet: Sheet) -> zip:
-    absent = [None] * len(sheet.rows)
-    columns = (sheet.rows[c].tolist() if c in sheet.rows else absent for c in COLUMNS[sheet.table])
-    return zip(*columns, strict=True)
+def _columns(rows: pd.DataFrame, names: Sequence[str]) -> zip:
+    absent = [None] * len(rows)
+    return zip(*(rows[name].tolist() if name in rows else absent for name in names), strict=True)
 
 
 def _text(*facts: object) -> str:
@@ -76,8 +92,8 @@ def _keyed(key: str, *facts: object) -> list[Any]:
     return [key, xxh3_64_intdigest(_text(*facts).encode()) >> 1, *facts]
 
 
-def _write_changed(graph: Graph, things: str, rows: list[list[Any]]) -> int:
-    def write(batch: Sequence[list[Any]], run: Run) -> int:
+def _write_changed(graph: Graph, things: str, batch: Sequence[list[Any]]) -> int:
+    def write(run: Run) -> int:
         [found] = run(f"import/stored_{things}", keys=[row[0] for row in batch])
         stored = dict(found["stored"])
         changed = [row for row in batch if stored.get(row[0]) != row[1]]
@@ -87,4 +103,4 @@ def _write_changed(graph: Graph, things: str, rows: list[list[Any]]) -> int:
             run(f"import/{things}", rows=changed)
         return len(changed)
 
-    return sum(graph.transaction(partial(write, batch)) for batch in batches(rows, things))
+    return graph.transaction(write)

@@ -1,38 +1,53 @@
 """Writing the catalogue: items with their photos and categories, and their sizes."""
 
-from collections import defaultdict
-from functools import cache
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any
 
-from graphrec.loaders.images import PhotoFolder
+from graphrec.ingest.merge import Change, merge
+from graphrec.loaders.formats import shopify
 from graphrec.loaders.sheet import Sheet
-from graphrec.loaders.wear import audience_of, slot_of
-from graphrec.photos import PhotoStore, UnreadablePhotoError
-from graphrec.progress import bar, examples
-from graphrec.store.graph import Graph, Row
+from graphrec.progress import bar
+from graphrec.store.graph import Graph, Row, Run
+
+_BATCH = 2_000
+_NO_CONTENT = {"price", "currency", "available", "url", "listed_at"}  # Attributes ignore these.
+
+# An item's id, and what to change in it, given how it is stored.
+Edit = tuple[str, Callable[[Row], Change]]
 
 
-def write_items(graph: Graph, sheet: Sheet, photos: PhotoStore) -> list[str]:
-    """Write the columns that the sheet has, and leave the others. Returns notes for the user."""
-    records = sheet.rows.drop_duplicates().to_dict("records")
-    notes = _keep_photos(sheet, records, photos) if "image" in sheet.rows else []
-    categories = [[r["item_id"], r["category"]] for r in records if "category" in r]
-    slot, audience = cache(slot_of), cache(audience_of)
+def images_of(sheet: Sheet) -> list[str | None]:
+    """Where each item's photo is to be had. A copy in `image_file` saves fetching `image`."""
+    columns = [sheet.rows[name].tolist() for name in ("image_file", "image") if name in sheet.rows]
+    return [next(filter(None, cells), None) for cells in zip(*columns, strict=True)]
 
-    def row(record: Row) -> Row:
-        category, title = record.pop("category", None) or "", record.get("title") or ""
-        # An audience column has the last word, even where it says "unisex" or nothing.
-        guess = None if "audience" in record else audience(category)
-        return {
-            "id": record.pop("item_id"),
-            "slot": record.pop("slot", None) or slot(category),
-            "slot_from_title": slot(title),
-            "audience_guess": guess,
-            "properties": record,
-        }
 
-    graph.write_batches("import/items", [row(record) for record in records], label="items")
-    graph.write_batches("import/categories", categories, label="categories")
-    return notes
+def write_items(graph: Graph, sheet: Sheet, digests: Mapping[str, str]) -> dict[str, Change]:
+    """Write the columns that the sheet has. Returns the items that changed or kept an edit."""
+    images, names = images_of(sheet), list(sheet.rows)
+
+    def edits() -> Iterator[Edit]:
+        for place, cells in enumerate(sheet.rows.itertuples(index=False, name=None)):
+            row = dict(zip(names, cells, strict=True))
+            row.pop("image_file", None)
+            # Where the photo cannot be read, the item keeps the one it had.
+            if images and (images[place] is None or images[place] in digests):
+                row["photo"] = digests.get(images[place] or "")
+            if sheet.format == shopify.FORMAT and "title" in row:
+                row["shopify_title"] = row["title"]
+            yield row.pop("item_id"), partial(_merge_row, row)
+
+    return _apply(graph, edits(), len(sheet.rows))
+
+
+def set_listed(graph: Graph, ids: Sequence[str], listed: bool) -> dict[str, Change]:
+    """Hide items until a file lists them again, or show those that were so hidden."""
+    stated = {} if listed else {"available": None}
+    edit = partial(merge, stated=stated, guesses={"available": listed}, firm=True)
+    return _apply(graph, ((item, edit) for item in ids), len(ids))
 
 
 def write_variants(graph: Graph, sheet: Sheet) -> None:
@@ -43,20 +58,39 @@ def write_variants(graph: Graph, sheet: Sheet) -> None:
     graph.write_batches("import/variants", rows, label="variants")
 
 
-def _keep_photos(sheet: Sheet, records: list[Row], photos: PhotoStore) -> list[str]:
-    """Copy each record's photo into the workspace, and give the record its digest.
+def _merge_row(row: Row, stored: Row) -> Change:
+    stated = {name: value for name, value in row.items() if not name.startswith("_")}
+    guesses = {"slot": row["_slot"] or "other", "audience": row["_audience"], "available": True}
+    firm = "category" in row or ("title" in row and stored.get("category") is None)
+    return merge(stored, stated, guesses, firm)
 
-    Where the photo cannot be read, the item keeps the one it had.
-    """
-    failures = defaultdict(list)
-    with PhotoFolder(sheet.path.parent) as folder:
-        for record in bar("Reading photos", len(records), "items", records):
-            try:
-                image = record["image"]
-                record["photo"] = photos.add(folder.read(image)) if image else None
-            except UnreadablePhotoError as error:
-                failures[str(error)].append(record["image"])
-    return [
-        f"Photos left out, {cause} ({len(images):,}): {examples(images)}."
-        for cause, images in failures.items()
+
+def _apply(graph: Graph, edits: Iterator[Edit], count: int) -> dict[str, Change]:
+    changes: dict[str, Change] = {}
+    with bar("Writing items", count, "items") as progress:
+        while batch := list(islice(edits, _BATCH)):
+            changes |= graph.transaction(partial(_apply_batch, batch))
+            progress.update(len(batch))
+    return changes
+
+
+def _apply_batch(batch: Sequence[Edit], run: Run) -> dict[str, Change]:
+    [found] = run("import/stored_items", ids=[item for item, _ in batch])
+    stored = {properties["id"]: properties for properties in found["stored"]}
+    changes = {item: edit(stored.get(item, {})) for item, edit in batch}
+    rows: list[Any] = [
+        [item, c.values | c.marks] for item, c in changes.items() if c.values or c.marks
     ]
+    categories = [[item, values.pop("category")] for item, values in rows if "category" in values]
+    if rows:
+        run("import/items", rows=rows)
+    if categories:
+        run("import/categories", rows=categories)
+    if any(change.values.keys() - _NO_CONTENT for change in changes.values()):
+        # In the same transaction, so that attributes count as stale even if the run is cut short.
+        run("schema/set_state", properties={"catalog": uuid.uuid4().hex})
+    return {
+        item: Change(dict.fromkeys(change.values), kept=change.kept)
+        for item, change in changes.items()
+        if change.values or change.kept
+    }

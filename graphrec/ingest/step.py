@@ -1,53 +1,129 @@
-"""Carrying out an import's plan."""
+"""Carrying out an import's plan. Each write can be repeated, so a rerun mends a crash."""
 
 import uuid
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
 
 from graphrec.errors import InputError
-from graphrec.ingest.history import write_events, write_mentioned, write_outfits
-from graphrec.ingest.items import write_items, write_variants
-from graphrec.ingest.plan import Plan
+from graphrec.ingest import history, items
+from graphrec.ingest.guesses import FILE_NAME, load_corrections
+from graphrec.ingest.matching import with_items
+from graphrec.ingest.pairings import write_pairings
+from graphrec.ingest.photos import keep_photos
+from graphrec.ingest.plan import Plan, Terms
+from graphrec.ingest.report import ImportReport, report_on
+from graphrec.ingest.sync import gone_items, retire_sizes
+from graphrec.loaders.fetch import networks
+from graphrec.loaders.formats import iqon
 from graphrec.loaders.sheet import COLUMNS
+from graphrec.loaders.vectors import save_vectors, with_stored
 from graphrec.photos import PhotoStore
 from graphrec.progress import examples
 from graphrec.store.graph import Graph, batches
 from graphrec.store.schema import set_state, state
+from graphrec.workspace import Workspace
 
 _ANOTHER_SHOP = 20  # This many items, none of them the demo's, are no addition to it.
 
 
-@dataclass(frozen=True)
-class ImportReport:
-    read: dict[str, int]  # Items, variants, outfits and interactions in the files.
-    changed: dict[str, int]  # Of the outfits and interactions, those that were new or different.
-    notes: list[str]
+def terms_of(workspace: Workspace, sync: bool, skip_bad_rows: bool) -> Terms:
+    trusted = networks(workspace.settings.trusted_networks)
+    corrections = load_corrections(workspace.folder / FILE_NAME)
+    return Terms(sync, skip_bad_rows, trusted, corrections, workspace.customers(), workspace.folder)
+
+
+def preview(workspace: Workspace, plan: Plan) -> ImportReport:
+    """Only a sync needs the database for this."""
+    notes = list(plan.notes)
+    if plan.rejects.faults:
+        notes.append(f"Bad rows that would be left out: {len(plan.rejects.rows()):,}.")
+    if plan.terms.sync and (gone := gone_items(workspace.graph, plan)):
+        notes.append(f"Items that would be hidden ({len(gone):,}): {examples(gone)}.")
+    return report_on(plan, {}, notes)
 
 
 def run_import(graph: Graph, plan: Plan, photos: PhotoStore) -> ImportReport:
-    notes = plan.notes + _keep_apart_from_demo(graph, plan)
-    if plan.of("items"):
-        # Marked first, so that attributes count as stale even if this run is cut short.
-        set_state(graph, catalog=uuid.uuid4().hex)
+    # Whatever can refuse the import comes before the first write.
+    demo_notes = _keep_apart_from_demo(graph, plan)
+    gone = gone_items(graph, plan)
+    _check_vectors(graph, plan)
+    _settle_customer_key(graph, plan)
+    _keep_iqon_test_pairs_unseen(graph, plan)
+    notes = plan.notes + demo_notes
+    if plan.rejects.faults:
+        notes.append(plan.rejects.save(plan.terms.folder))
+    try:
+        changed = _write_catalogue(graph, plan, photos, gone, notes)
+        changed |= _write_history(graph, plan, notes)
+        for vectors in plan.vectors:
+            save_vectors(plan.terms.folder, with_stored(plan.terms.folder, vectors))
+    finally:
+        set_state(graph, revision=uuid.uuid4().hex)
+    return report_on(plan, changed, notes)
+
+
+def _write_catalogue(
+    graph: Graph, plan: Plan, photos: PhotoStore, gone: Sequence[str], notes: list[str]
+) -> dict[str, int]:
+    changed, kept = set(), []
     for sheet in plan.of("items"):
-        notes += write_items(graph, sheet, photos)
-    if undescribed := _write_placeholders(graph, plan):
+        images = list(dict.fromkeys(filter(None, items.images_of(sheet))))
+        digests, failures = keep_photos(images, sheet.file.folder, photos, plan.terms.trusted)
+        notes += failures
+        for item, change in items.write_items(graph, sheet, digests).items():
+            changed |= {item} if change.values else set()
+            kept += [f"{name} of {item}" for name in change.kept]
+    if plan.terms.sync:
+        changed.update(
+            item
+            for sheet in plan.of("items")
+            if "category" not in sheet.rows and "available" not in sheet.rows
+            for item, change in items.set_listed(graph, sheet.rows.item_id.tolist(), True).items()
+            if change.values
+        )
+    if kept:
+        notes.append(f"Manual edits kept against the files ({len(kept):,}): {examples(kept)}.")
+    if gone:
+        items.set_listed(graph, gone, False)
         notes.append(
-            f"Items that no items file describes ({len(undescribed):,}): {examples(undescribed)}. "
-            "Their rows are kept; beside a catalogue, they are not recommended."
+            f"Items hidden, as they are no longer listed ({len(gone):,}): {examples(gone)}."
+        )
+    if unknown := _write_placeholders(graph, plan, "variants"):
+        notes.append(
+            f"Sizes of items that are not imported ({len(unknown):,}): {examples(unknown)}."
         )
     for sheet in plan.of("variants"):
-        write_variants(graph, sheet)
+        items.write_variants(graph, sheet)
+    retire_sizes(graph, plan)
+    return {"items": len(changed)}
+
+
+def _write_history(graph: Graph, plan: Plan, notes: list[str]) -> dict[str, int]:
+    events = with_items(graph, plan.of("interactions"), notes)
+    plan.sheets = [sheet for sheet in plan.sheets if sheet.table != "interactions"] + events
+    if unknown := _write_placeholders(graph, plan, "outfits", "interactions"):
+        rows: Counter[str] = Counter()
+        for sheet in plan.of("outfits", "interactions"):
+            if "item_id" in sheet.rows:
+                rows[sheet.table] += int(sheet.rows.item_id.isin(unknown).sum())
+        counts = " and ".join(f"{count:,} rows of {table}" for table, count in (+rows).items())
+        notes.append(
+            f"Items that no catalogue describes ({len(unknown):,}): {examples(unknown)}. "
+            f"Their {counts} are kept; beside a catalogue, these items are not recommended."
+        )
     for sheet in plan.of("outfits", "interactions"):
-        write_mentioned(graph, sheet)
+        history.write_mentioned(graph, sheet)
     changed = {
-        "outfits": write_outfits(graph, plan.of("outfits")),
-        "interactions": sum(write_events(graph, sheet) for sheet in plan.of("interactions")),
+        "outfits": history.write_outfits(graph, plan.of("outfits")),
+        "pairings": write_pairings(graph, plan, notes),
+        "interactions": sum(history.write_events(graph, sheet) for sheet in events),
     }
-    graph.write("import/drop_unused_users")
-    if plan.of("interactions"):
+    if withdrawn := sum(history.withdraw_pieces(graph, sheet) for sheet in events):
+        notes.append(f"Earlier purchases withdrawn, as their orders have changed: {withdrawn:,}.")
+    graph.write("import/drop_unused")
+    if events:
         graph.write("import/newest_event")
-    set_state(graph, revision=uuid.uuid4().hex)
-    return ImportReport(plan.counts(), changed, notes)
+    return changed
 
 
 def _keep_apart_from_demo(graph: Graph, plan: Plan) -> list[str]:
@@ -62,9 +138,43 @@ def _keep_apart_from_demo(graph: Graph, plan: Plan) -> list[str]:
     return ["This workspace also holds the generated demo shop."]
 
 
-def _write_placeholders(graph: Graph, plan: Plan) -> list[str]:
-    mentioned = plan.distinct("item_id", "variants", "outfits", "interactions")
-    elsewhere = sorted({*mentioned} - {*plan.distinct("item_id", "items")})
+def _check_vectors(graph: Graph, plan: Plan) -> None:
+    for vectors in plan.vectors:
+        with_stored(plan.terms.folder, vectors)
+        known = [*graph.table("import/listed").id, *plan.distinct("item_id", *COLUMNS)]
+        unknown = vectors.ids.difference(known).tolist()
+        if len(unknown) == len(vectors.ids):
+            raise InputError(
+                f"None of the {vectors.kind} vectors is an item's: {examples(unknown)}. "
+                "Import the items first, and save their ids as text."
+            )
+        if unknown:
+            plan.notes.append(
+                f"Vectors of items that are not imported ({len(unknown):,}): {examples(unknown)}."
+            )
+
+
+def _settle_customer_key(graph: Graph, plan: Plan) -> None:
+    customers = plan.terms.customers
+    if customers.used:
+        customers.check(state(graph).get("customer_key"))
+        customers.save_key()
+        set_state(graph, customer_key=customers.fingerprint)
+
+
+def _keep_iqon_test_pairs_unseen(graph: Graph, plan: Plan) -> None:
+    if plan.outfits_from(iqon.SPLIT):
+        removed = 0
+        while count := graph.write("import/drop_outfits", source=iqon.WHOLE)[0]["removed"]:
+            removed += count
+        if removed:
+            plan.notes.append(f"IQON3000's whole outfits give way to its split: {removed:,}.")
+    elif plan.outfits_from(iqon.WHOLE) and graph.read("import/has_outfits", source=iqon.SPLIT):
+        plan.leave_out_whole_iqon_outfits()
+
+
+def _write_placeholders(graph: Graph, plan: Plan, *tables: str) -> list[str]:
+    elsewhere = sorted({*plan.distinct("item_id", *tables)} - {*plan.distinct("item_id", "items")})
     return [
         item
         for batch in batches(elsewhere, "items")

@@ -1,5 +1,5 @@
 """A module per file format.
 
-Each has `read(path, named) -> list[Sheet]`, which gives no sheets for a file that is not of its
-format. `named` says that the user named this file, rather than the folder that holds it.
+Each has `read(source) -> list[Sheet]`, which gives no sheets for a file that is not of its format.
+`own` is asked last, since it takes any table with usual column names.
 """

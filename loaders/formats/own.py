@@ -1,73 +1,101 @@
-"""graphrec's own files: items, variants, outfits and interactions."""
+"""graphrec's own files, and any table whose columns have usual names."""
 
 from collections.abc import Sequence
-from pathlib import Path
+
+import pandas as pd
 
 from graphrec.domain import SPLITS
-from graphrec.errors import InputError
-from graphrec.loaders.sheet import COLUMNS, Sheet, describe_required, has_required
-from graphrec.loaders.tables import read_table, split_name
+from graphrec.loaders.names import is_personal, renamed, table_named
+from graphrec.loaders.offers import item_id
+from graphrec.loaders.sheet import COLUMNS, Sheet, has_required
+from graphrec.loaders.source import Source
+from graphrec.loaders.spreadsheet import from_text
+from graphrec.loaders.tables import table_in
 
-# Other usual names of a column, understood where the file lacks the column itself.
-_USER = ("customer_id", "user", "customer")
-_ITEM = ("article_id", "item")
-_ALIASES = {
-    "items": {
-        "item_id": (*_ITEM, "id"),
-        "title": ("name", "product_name"),
-        "color": ("colour",),
-        "image": ("image_url", "image_link", "photo"),
-        "audience": ("gender",),
-        "available": ("availability", "in_stock"),
-    },
-    "variants": {"item_id": _ITEM, "stock": ("quantity",)},
-    "outfits": {"item_id": _ITEM, "user_id": _USER, "created_at": ("timestamp", "date")},
-    "interactions": {
-        "item_id": _ITEM,
-        "user_id": _USER,
-        "event": ("event_type", "action", "type"),
-        "timestamp": ("date", "time", "datetime", "created_at"),
-        "visit_id": ("session_id",),
-    },
-}
+_OF_A_CATALOGUE = {"price", "category", "image", "brand", "color", "description", "slot"}
+_OF_A_HISTORY = {"order_id", "user_id", "outfit_id", "visit_id"}
+_UNDONE = ["cancelled", "canceled", "refunded", "returned", "voided", "failed"]
 
 
-def read(path: Path, named: bool) -> list[Sheet]:
-    stem = split_name(path)[0]
-    by_name = next((table for table in COLUMNS if stem == table), None)
-    # In a folder, only a file's name shows that it is meant: items.csv, interactions_2026.csv.
-    if not (named or stem.startswith((*COLUMNS, *SPLITS))):
+def is_meant(source: Source) -> bool:
+    """In a folder, only its name shows that a table is meant: items.csv, orders_2026.csv."""
+    return bool(_hint(source)) or source.stem.startswith(SPLITS)
+
+
+def read(source: Source) -> list[Sheet]:
+    rows = table_in(source, lambda header: _table_of(source, header) is not None)
+    if rows is None:
         return []
-
-    def table_of(header: Sequence[str]) -> str | None:
-        fitting = [t for t in COLUMNS if has_required(t, _renamed(t, header))]
-        if by_name:
-            return by_name if by_name in fitting else None
-        # The table that the name hints at, else the one that explains most columns.
-        return max(
-            reversed(fitting),
-            key=lambda t: (stem.startswith(t), len({*_renamed(t, header)} & {*COLUMNS[t]})),
-            default=None,
-        )
-
-    rows = read_table(path, lambda header: table_of(header) is not None)
-    table = None if rows is None else table_of(list(rows))
-    if rows is None or table is None:
-        if by_name:
-            raise InputError(
-                f"{path} has no header with {describe_required(by_name)}. "
-                "Rename the columns, or describe them with --mapping."
-            )
-        return []
-    rows = rows.set_axis(_renamed(table, list(rows)), axis=1)
-    if stem in SPLITS and "split" in COLUMNS[table] and "split" not in rows:
-        rows = rows.assign(split=stem)
-    return [Sheet(table, path, rows)]
+    header = list(rows)
+    table = _table_of(source, header) or ""
+    rows = pd.DataFrame({name: from_text(rows[name]) for name in header})
+    rows = rows.set_axis(renamed(table, header), axis=1)
+    if source.stem in SPLITS and "split" in COLUMNS[table] and "split" not in rows:
+        rows = rows.assign(split=source.stem)
+    if table == "items":
+        return _catalogue(source, rows, header)
+    if table == "interactions":
+        return [_history(source, rows, header)]
+    return [Sheet(table, source.file, rows)]
 
 
-def _renamed(table: str, header: Sequence[str]) -> list[str]:
-    renames = {}
-    for column, aliases in _ALIASES[table].items():
-        if column not in header and (present := [name for name in aliases if name in header]):
-            renames[present[0]] = column
-    return [renames.get(name, name) for name in header]
+def _hint(source: Source) -> str | None:
+    return table_named(source.worksheet) or table_named(source.stem)
+
+
+def _table_of(source: Source, header: Sequence[str]) -> str | None:
+    hint = _hint(source)
+    fitting = [t for t in COLUMNS if has_required(t, renamed(t, header))]
+    if hint in (source.stem, source.worksheet.lower()) and hint:
+        return hint if hint in fitting else None
+    if "items" in fitting and not _is_catalogue(header, hint):
+        fitting.remove("items")
+    elif "variants" in fitting and "items" in fitting and hint != "variants" and _describes(header):
+        fitting.remove("variants")
+    # The table that the name hints at, else the one that explains most columns.
+    return max(
+        reversed(fitting),
+        key=lambda t: (t == hint, len({*renamed(t, header)} & {*COLUMNS[t]})),
+        default=None,
+    )
+
+
+def _is_catalogue(header: Sequence[str], hint: str | None) -> bool:
+    """Customers and orders have ids and names too, and must never become items."""
+    is_history = _OF_A_HISTORY.intersection(renamed("interactions", header))
+    if is_history or any(map(is_personal, header)) or hint in ("outfits", "interactions"):
+        return False
+    return hint == "items" or "item_id" in header or _describes(header)
+
+
+def _describes(header: Sequence[str]) -> bool:
+    return not _OF_A_CATALOGUE.isdisjoint(renamed("items", header))
+
+
+def _catalogue(source: Source, rows: pd.DataFrame, header: Sequence[str]) -> list[Sheet]:
+    id_column = header[list(rows).index("item_id")]
+    if "size" in rows and id_column != "sku" and rows.item_id.duplicated().any():
+        if id_column != "item_id" and "color" in rows:
+            ids = list(map(item_id, rows.item_id, rows.color))
+            rows = rows.assign(product_id=rows.item_id, item_id=ids)
+        return [Sheet("offers", source.file, rows)]
+    if "sku" not in rows and "stock" not in rows:
+        return [Sheet("items", source.file, rows)]
+    columns = rows.columns.intersection(["sku", "size", "stock"])
+    skus = rows.sku.mask(rows.sku.eq(""), rows.item_id) if "sku" in rows else rows.item_id
+    return [
+        Sheet("items", source.file, rows.drop(columns=columns)),
+        Sheet("variants", source.file, rows[["item_id", *columns]].assign(sku=skus)),
+    ]
+
+
+def _history(source: Source, rows: pd.DataFrame, header: Sequence[str]) -> Sheet:
+    if "date" in header and "time" in rows and "datetime" not in header:
+        rows = rows.assign(timestamp=(rows.timestamp + " " + rows.time).str.strip())
+        rows = rows.drop(columns="time")
+    if "status" not in rows:
+        return Sheet("interactions", source.file, rows)
+    undone = rows.status.str.lower().str.removeprefix("wc-").isin(_UNDONE)
+    notes = [f"Rows of cancelled or refunded orders, which are no purchases: {undone.sum():,}."]
+    kept = rows[~undone].drop(columns="status")
+    return Sheet("interactions", source.file, kept, notes=notes if undone.any() else ())

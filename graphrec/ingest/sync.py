@@ -1,0 +1,40 @@
+"""What is gone from the shop. It is hidden, never deleted: its history still teaches the model."""
+
+from collections import defaultdict
+
+from graphrec.errors import InputError
+from graphrec.ingest.plan import Plan
+from graphrec.store.graph import Graph
+
+
+def gone_items(graph: Graph, plan: Plan) -> list[str]:
+    """The colours that their product has lost; with `sync`, every item that the files lack."""
+    whole = [sheet for sheet in plan.of("items") if sheet.whole_products and len(sheet.rows)]
+    if not (plan.terms.sync or whole):
+        return []
+    if not plan.of("items"):
+        raise InputError("--sync needs the whole catalogue, and these files hold no items.")
+    stored = graph.table("import/listed")
+    shown = stored[stored.available.astype(bool) & ~stored.placeholder.astype(bool)]
+    gone = shown[~shown.id.isin([*plan.distinct("item_id", "items"), *plan.rejects.item_ids])]
+    if not plan.terms.sync:
+        products = {product for sheet in whole for product in sheet.rows.product_id}
+        return gone.id[gone["product"].isin(products)].tolist()
+    if 2 * len(gone) > len(shown):
+        raise InputError(
+            f"Nothing was imported: --sync would hide {len(gone):,} of {len(shown):,} items. "
+            "Give every file of the catalogue. If so much is really gone, import a file of those "
+            "items with `available` set to false."
+        )
+    return gone.id.tolist()
+
+
+def retire_sizes(graph: Graph, plan: Plan) -> None:
+    """Mark the sizes that their item has lost. They stay, so that old orders still find it."""
+    sizes, complete = defaultdict(list), set()
+    for sheet in plan.of("variants"):
+        for item, sku in zip(sheet.rows.item_id, sheet.rows.sku, strict=True):
+            sizes[item].append(sku)
+        if sheet.whole_products or (plan.terms.sync and not plan.rejects.faults):
+            complete.update(sheet.rows.item_id)
+    graph.write_batches("import/retire_sizes", [[i, sizes[i]] for i in sorted(complete)], "sizes")
