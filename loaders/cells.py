@@ -47,7 +47,7 @@ def numbers(cells: Sequence[str], decimal_mark: str = "") -> list[float | Bad]:
         if not amount:
             return Bad("is not a number")
         sign, digits = amount[1] + amount[2], amount[3]
-        mark = _decimal_mark(digits) or usual
+        mark = _decimal_mark(digits) or usual or ("." if amount[4] else "")
         if not mark and ("." in digits or (shown and "," in digits)):
             return Bad("may have decimals or thousands; write it as 1299 or as 1.2990")
         whole, _, fraction = digits.partition(mark or ".")
@@ -73,7 +73,6 @@ def _decimal_mark(digits: str) -> str:
 
 
 _SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "円": "JPY"}
-_DAY = 86_400_000
 _EPOCH = re.compile(r"(\d{9,10}(?:\.\d+)?)|(\d{12,13})")
 _DAY_AND_MONTH = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})\b,?(.*)")
 _YEAR_FIRST = re.compile(r"\d{4}([-/.])\d{1,2}\1\d{1,2}(?!\d)|\d{8}(T|$)")
@@ -113,15 +112,6 @@ def times(cells: Sequence[str]) -> list[int | Bad]:
     ]
 
 
-def holds_now(starts: pd.Series, ends: pd.Series) -> pd.Series:
-    """Whether each period has begun and is not over. An empty or unreadable end is open."""
-    distinct = list({*starts, *ends})
-    moments = {t: at for t, at in zip(distinct, times(distinct), strict=True) if type(at) is int}
-    now = pd.Timestamp.now("UTC").timestamp() * 1000
-    last = ends.map(moments).astype(float) + ~ends.str.contains(":") * _DAY
-    return ~(starts.map(moments).astype(float) > now) & ~(last < now)
-
-
 def currency_in(cell: str) -> str | None:
     """The currency that a price names beyond doubt: `$` and `¥` are several."""
     found = re.search(r"(?<![A-Z])[A-Z]{3}(?![A-Z])|[€£₹₩円]", cell)
@@ -132,4 +122,4 @@ def _milliseconds(texts: pd.Series, layout: str) -> pd.Series:
     with warnings.catch_warnings(action="ignore"):
         moments = pd.to_datetime(texts, format=layout, utc=True, errors="coerce")
     moments = moments.where(moments.dt.year.between(1900, 2200))
-    return (moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(milliseconds=1)
+    return (moments - pd.Timestamp(0, tz="UTC")) // pd.Timedelta(milliseconds=1)

@@ -91,6 +91,7 @@ def _parsers(sheet: Sheet) -> dict[str, Parser]:
         "quantity": lambda texts: [_whole(number) for number in numbers(texts)],
         "stock": lambda texts: [_whole(number) for number in numbers(texts)],
         "rating": numbers,
+        "currency": lambda texts: [cells.currency_in(text.upper()) or text for text in texts],
         "listed_at": cells.times,
         "created_at": cells.times,
         "timestamp": cells.times,

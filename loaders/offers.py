@@ -4,7 +4,9 @@ Beside the columns of items, an offer has `sku`, `size`, `stock`, `_orderable` (
 does not decide), `_sale_price` and `_gallery` (the product's photos, a line of `url caption` each).
 """
 
+import math
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -13,11 +15,14 @@ from urllib.parse import unquote
 
 import pandas as pd
 
-from graphrec.loaders.sheet import Sheet
+from graphrec.loaders.cells import Bad, times
+from graphrec.loaders.sheet import BadRow, Sheet
+from graphrec.loaders.source import Source
 from graphrec.loaders.tables import column_key
 
 _COLOR = re.compile("colou?r|couleur|farbe|kleur|kolor|färg|farve|^cor$|カラー|色")
 _SIZE = re.compile("size|talla|taille|größe|grösse|サイズ")
+_DAY = 86_400_000
 _OF_SIZES = ("sku", "size", "stock", "_orderable", "_sale_price", "_gallery")
 
 Offer = dict[str, Any]
@@ -39,6 +44,23 @@ def color_and_size(options: Iterable[tuple[str, str]]) -> tuple[str, str]:
         if value and value != "Default Title":
             (colors if is_color else others).append(value)
     return " / ".join(colors), " / ".join(others)
+
+
+def sale_prices(source: Source, prices: pd.Series, starts: pd.Series, ends: pd.Series) -> pd.Series:
+    """Those of the prices whose sale has begun and is not over. An empty end is open."""
+    distinct = list({*starts, *ends} - {""})
+    moments = dict(zip(distinct, times(distinct), strict=True))
+    causes = {text: at.cause for text, at in moments.items() if isinstance(at, Bad)}
+    source.faults += [
+        BadRow(source.file.label, line, f"the sale's date {text[:60]!r} {causes[text]}")
+        for dates in (starts, ends)
+        for line, text in dates[prices.ne("") & dates.isin(causes)].items()
+    ]
+    known = {text: at for text, at in moments.items() if not isinstance(at, Bad)}
+    first = starts.map(known | {"": 0}).astype(float)
+    last = ends.map(known | {"": math.inf}).astype(float) + ~ends.str.contains(":") * _DAY
+    now = time.time() * 1000
+    return prices.where((first <= now) & (now <= last), "")
 
 
 def fold(sheet: Sheet) -> list[Sheet]:

@@ -21,7 +21,7 @@ from graphrec.loaders.sheet import BadRow, File
 _JSON = (".jsonl", ".ndjson", ".json")
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".jsonl", ".ndjson", ".xml", ".rss")
 # What spreadsheets save. Among all that exist, a few accented letters would suggest a wrong one.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp932"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp932"]
 
 
 def split_name(path: Path) -> tuple[str, str]:
@@ -55,9 +55,11 @@ class Source:
 
     @cached_property
     def _encoding(self) -> str:
-        best = charset_normalizer.from_bytes(
+        fitting = charset_normalizer.from_bytes(
             self.content, threshold=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-        ).best()
+        )
+        # The library ranks by how natural the text looks, and brand names seldom do.
+        best = min(fitting, key=lambda fit: "utf_8" not in fit.could_be_from_charset, default=None)
         if best is None:
             raise InputError(f"{self.file.label} is not text. Save it as CSV in UTF-8.")
         return best.encoding

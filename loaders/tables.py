@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -12,10 +13,12 @@ from graphrec.errors import InputError
 from graphrec.loaders.limits import MAX_BYTES, check_shape
 from graphrec.loaders.sheet import BadRow, BadRowsError
 from graphrec.loaders.source import Source, open_sources
+from graphrec.progress import log
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 30  # Lines of titles and notes that may stand above the header.
 _ROWS_AT_ONCE = 20_000
+_FOOTER = re.compile(r"(?i)(?:grand )?totals?:?|summe|合計|```")
 _STRAY = "more cells than the header has; a cell that holds the separator needs quotes"
 
 # Whether a row of column keys is the header.
@@ -26,7 +29,7 @@ csv.field_size_limit(MAX_BYTES)  # A cell that is too long is reported later, wi
 
 def column_key(name: object) -> str:
     """`Item ID`, `item-id` and `itemId` are one column."""
-    words = re.sub(r"(?<=[a-z])(?=I[dD]\b)", " ", str(name))
+    words = re.sub(r"(?<=[a-z])(?=I[dD]\b)", " ", unicodedata.normalize("NFKC", str(name)))
     return re.sub(r"[\W_]+", "_", words.casefold()).strip("_")
 
 
@@ -64,6 +67,7 @@ def table_in(
             rows = _body(source, line + 1, separator, width, places)
             names = [header[place] for place in places]
             rows = rows[~rows.eq(names).all(axis=1)]  # A header again, in files joined end to end.
+            rows = _without_footer(rows, source)
             return rows.set_axis(names if own_names else chosen, axis=1)
     return None
 
@@ -82,6 +86,14 @@ def likely_header(source: Source) -> list[str]:
     """The first of the fullest rows near the top."""
     rows = ([cell for cell in cells if cell] for *_, cells in _openings(source))
     return max(rows, key=len, default=[])
+
+
+def _without_footer(rows: pd.DataFrame, source: Source) -> pd.DataFrame:
+    last = rows.tail(1).to_numpy().flatten().tolist()
+    if "" not in last or not _FOOTER.fullmatch(last[0]):
+        return rows
+    log.warning(f"{source.file.label}, line {rows.index[-1]}: {last[0]!r} is taken for a footer.")
+    return rows.iloc[:-1]
 
 
 def _openings(source: Source) -> Iterator[tuple[int, str, list[str]]]:
@@ -155,5 +167,7 @@ def _records(source: Source, start: int, separator: str) -> Iterator[tuple[int, 
 def _tidy(grid: pd.DataFrame) -> pd.DataFrame:
     """Trimmed text cells, without empty rows."""
     texts = grid.astype("str").fillna("")
-    cells = pd.DataFrame({place: texts[place].str.strip() for place in texts}, texts.index)
+    cells = pd.DataFrame(
+        {place: texts[place].str.strip("\0").str.strip() for place in texts}, texts.index
+    )
     return cells[cells.ne("").any(axis=1)]

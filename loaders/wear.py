@@ -13,11 +13,16 @@ _ASIDE = re.compile(r"(?i) (?:with|w/|in|for|by|con|para|de) |付き?の")
 
 
 def guess_slot(category: str, title: str = "", standard: str = "", tags: str = "") -> str | None:
-    """The shop's category decides, unless it is as broad as "Accessories" or "Knitwear"."""
-    for name in (category, title, standard):
-        if slot := _slot(name, vague=False):
-            return slot
+    """The shop's category decides, unless it is as broad as "Accessories" or "Knitwear".
+
+    An item that is filed wrongly shows by a title that its tags or standard category bear out.
+    """
+    filed, named, classed = (_slot(name, vague=False) for name in (category, title, standard))
     tagged = {_slot(tag, vague=False) for tag in tags.split(",")[:100]} - {None, "other"}
+    if named and (named == classed or (named in tagged and filed not in tagged)):
+        return named
+    if slot := filed or named or classed:
+        return slot
     if len(tagged) == 1:
         return tagged.pop()
     return slot_of(category) or slot_of(title) or slot_of(standard)

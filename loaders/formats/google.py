@@ -7,10 +7,9 @@ from xml.parsers import expat
 import pandas as pd
 
 from graphrec.errors import InputError
-from graphrec.loaders import cells
 from graphrec.loaders.limits import MAX_DEPTH
 from graphrec.loaders.markup import plain_text
-from graphrec.loaders.offers import item_id
+from graphrec.loaders.offers import item_id, sale_prices
 from graphrec.loaders.sheet import Sheet
 from graphrec.loaders.source import Source
 from graphrec.loaders.tables import table_in
@@ -50,7 +49,7 @@ def read(source: Source) -> list[Sheet]:
         sku=rows.id,
         size=rows["size"],
         _orderable=rows.availability,
-        _sale_price=rows.sale_price.where(cells.holds_now(starts, ends), ""),
+        _sale_price=sale_prices(source, rows.sale_price, starts, ends),
         _standard=standard,
         _audience=rows.gender + " " + rows.age_group,
     )

@@ -7,9 +7,8 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from graphrec.loaders import cells
 from graphrec.loaders.markup import plain_text
-from graphrec.loaders.offers import color_and_size, item_id
+from graphrec.loaders.offers import color_and_size, item_id, sale_prices
 from graphrec.loaders.sheet import BadRow, Sheet
 from graphrec.loaders.source import Source
 from graphrec.loaders.spreadsheet import from_text
@@ -18,7 +17,9 @@ from graphrec.loaders.wear import slot_of
 
 _FORMAT = "WooCommerce"
 _TELLING = {"regular_price", "visibility_in_catalog", "is_featured", "attribute_1_value_s"}
-_NOT_SHOWN = ("0", "-1", "false", "no", "draft", "private", "hidden")
+_WHOLE_NUMBERS = ["id", "published", "in_stock", "backorders_allowed"]
+_SALE = ["sale_price", "date_sale_price_starts", "date_sale_price_ends"]
+_PUBLISHED = ("", "1", "+1", "true", "yes", "publish", "published")
 _OUT = ("0", "false", "no", "outofstock")
 
 # The export's column without which ours is left as it is stored.
@@ -44,7 +45,10 @@ def read(source: Source) -> list[Sheet]:
     if table is None:
         return []
     table = table.assign(**{name: from_text(table[name]) for name in table})
-    table["sale_price"] = _current_sale_prices(table)
+    for name in table.columns.intersection(_WHOLE_NUMBERS):
+        table[name] = table[name].str.removesuffix(".0")
+    sale = table.reindex(columns=_SALE, fill_value="").astype("str")
+    table["sale_price"] = sale_prices(source, *(sale[name] for name in _SALE))
     rows = {
         line: defaultdict(str, row)
         for line, row in zip(table.index, table.to_dict("records"), strict=True)
@@ -112,7 +116,7 @@ def _attributes(row: Row) -> list[tuple[str, str]]:
 
 
 def _shown(row: Row) -> bool:
-    return row["published"].lower() not in _NOT_SHOWN
+    return row["published"].lower() in _PUBLISHED
 
 
 def _offers(product: Row, row: Row) -> list[dict[str, str]]:
@@ -156,9 +160,3 @@ def _offers(product: Row, row: Row) -> list[dict[str, str]]:
         | {"item_id": item_id(offer["product_id"], color), "color": color or " / ".join(offered)}
         for color in colors
     ]
-
-
-def _current_sale_prices(table: pd.DataFrame) -> pd.Series:
-    names = ["sale_price", "date_sale_price_starts", "date_sale_price_ends"]
-    price, starts, ends = (table.get(n, pd.Series("", table.index, dtype="str")) for n in names)
-    return price.where(cells.holds_now(starts, ends), "")

@@ -2,7 +2,7 @@ import csv
 
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from graphrec import InputError
@@ -66,7 +66,7 @@ SHOPS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(SHOPS)
 def test_export_then_import_gives_the_same_graph(empty_shop, folder_of, whole_graph, photo, tables):
     folder = folder_of(interactions_liked="user_id,outfit_id\n7,NA\n")
@@ -101,7 +101,7 @@ def products(pairings):
     return "\n".join(lines)
 
 
-PAIRED = "MATCH (o:Outfit {source: 'pairing'})-->(i) WITH o, i ORDER BY i.id WITH o, collect(i.id) AS ids RETURN ids"
+PAIRED = "MATCH (a)<--(:Outfit {source: 'pairing'})-->(b) WHERE a.id < b.id RETURN [a.id, b.id]"
 
 
 def test_a_products_pairings_replace_its_earlier_ones(shop, folder_of, ask):

@@ -62,3 +62,11 @@ def test_a_formula_is_kept_as_text_and_comes_back_unchanged(text):
 def test_html_becomes_what_a_shopper_reads():
     html = "<style>p{}</style><p>Soft&nbsp;&amp; <b>warm</b></p><ul><li>Wool<li>5 < 6</ul>"
     assert plain_text(pd.Series([html])).tolist() == ["Soft & warm\nWool\n5 < 6"]
+
+
+@given(st.integers(0, 4 * 10**12))
+def test_no_millisecond_is_lost(moment):
+    assert (
+        times([pd.Timestamp(moment, unit="ms").isoformat(), "2026-01-01 00:00:00.000001"])[0]
+        == moment
+    )

@@ -30,6 +30,7 @@ SAVED = {
     "german.csv": "sep=;\nItem ID;Title;Price\n007;Café blouse;19,50\nNA;Größe skirt;1.299,00 €\n",
     "titled.csv": "Spring range,,\n\n" + CLEAN.replace("\n", ",,\n\n"),
     "joined.csv": CLEAN.replace("NA,", "item_id,title,price\nNA,"),
+    "summed.csv": CLEAN + "Total,,1318.5\n",
     "usual.csv": CLEAN.replace("item_id,title", "Product ID,Name"),
     "packed.csv.gz": gzip.compress(CLEAN.encode()),
     "mailed.zip": zipped("export.csv", CLEAN),
@@ -42,6 +43,11 @@ SAVED = {
 @pytest.mark.parametrize("name", SAVED)
 def test_a_file_as_people_save_it_reads_like_the_clean_one(name, save, read):
     assert read(save(name, SAVED[name]), "items", "item_id", "title", "price") == ROWS
+
+
+@pytest.mark.parametrize("title", ["Roë Mîfé-Muçnôlô", "鼻豹壳诫", "<meta charset=latin1> é"])
+def test_utf8_is_never_taken_for_another_encoding(title, save, read):
+    assert read(save("a.csv", f"item_id,title\na,{title}\n"), "items", "title") == [title]
 
 
 def test_japanese_excel(save, read):

@@ -40,3 +40,9 @@ def test_slot(category, title, slot):
 )
 def test_audience(evidence, audience):
     assert guess_audience(**evidence) == audience
+
+
+def test_a_title_outvotes_the_category_only_with_support():
+    assert guess_slot("Shirts", "Linen Blazer") == "top"
+    assert guess_slot("Shirts", "Linen Blazer", tags="sale, jackets") == "outerwear"
+    assert guess_slot("Lingerie", "Camisole", standard="Clothing > Shirts & Tops") == "top"

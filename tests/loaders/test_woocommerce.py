@@ -43,6 +43,12 @@ def test_cross_sells_are_pairings(export, read):
     assert read(export, "pairings", "product_id", "_partners")[0] == ("tee", "id:5")
 
 
+def test_a_sale_that_may_or_may_not_be_over_is_an_error(save, read):
+    rows = ROWS.replace("2020-01-01", "03/04/2026").splitlines()[:3]
+    with pytest.raises(InputError, match="line 4: the sale's date '03/04/2026' does not show"):
+        read(save("a.csv", HEADER + "\n".join(rows)), "items")
+
+
 def test_a_variation_needs_its_parent(save, read):
     with pytest.raises(InputError, match="line 2: the variation's parent 'tee'"):
         read(save("a.csv", HEADER + ROWS.splitlines()[1]), "items")
