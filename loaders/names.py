@@ -36,7 +36,7 @@ _ALIASES: dict[str, dict[str, tuple[str, ...]]] = {
         "brand": ("vendor", "manufacturer", "brand_name", "marca", "ブランド"),
         "price": ("unit_price", "retail_price", "regular_price", "precio", "価格", "販売価格"),
         "audience": ("gender", "sex", "género", "genero", "性別"),
-        "available": ("availability", "in_stock", "is_available", "active", "published"),
+        "available": ("availability", "in_stock", "is_available", "active"),
         "stock": _STOCK,
         "size": ("talla", "サイズ"),
     },

@@ -39,15 +39,19 @@ def write_events(graph: Graph, sheet: Sheet) -> int:
         usual[rows.item_id.notna().to_numpy()] = "purchase"
     events = np.where(rows.event.isna(), usual, rows.event) if "event" in rows else usual
     rows = rows.assign(event=pd.Series(events, rows.index, object))
-    # Without the split, so that a row marked anew moves rather than standing twice.
-    alike = rows.columns.intersection(["event", "event_id", *_EVENT]).tolist()
+    # Without the split or the match, so that a row marked or matched anew moves to its place.
+    keyed = ["_given" if name == "item_id" and "_given" in rows else name for name in _EVENT]
+    alike = rows.columns.intersection(["event", "event_id", *keyed]).tolist()
     equal_before = rows.groupby(alike, dropna=False, sort=False).cumcount().to_numpy()
     changed = 0
     for places in batches(range(len(rows)), "events"):
         batch = {}
-        cells = _columns(rows.iloc[places], ("event_id", "event", "split", *_EVENT))
-        for before, (key, event, split, *facts) in zip(equal_before[places], cells, strict=True):
-            key = key or xxh3_128_hexdigest(_text(event, *facts, before).encode())
+        part = rows.iloc[places]
+        cells = _columns(part, ("event_id", "event", "split", *_EVENT))
+        for before, said, (key, event, split, *facts) in zip(
+            equal_before[places], _columns(part, keyed), cells, strict=True
+        ):
+            key = key or xxh3_128_hexdigest(_text(event, *said, before).encode())
             relationship = "TEST_EVENT" if split == "test" else EVENTS[event]
             batch[key] = _keyed(key, relationship, *facts, split, event)
         changed += _write_changed(graph, "events", list(batch.values()))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ from graphrec.store.graph import Graph
 @dataclass(frozen=True)
 class Size:
     item: str
+    product: str
     sku: str
     title: str
     color: str
@@ -27,6 +29,21 @@ class Matcher:
         for size in sizes:
             self._by_sku[size.sku].append(size)
             self._by_title[_plain(size.title)].append(size)
+        # Where graphrec made up an item's id, a shop's other files know only its product or SKUs.
+        other_names = defaultdict(list)
+        for size in sizes:
+            if size.item.startswith(f"{size.product}:"):
+                other_names[size.product].append(size)
+                other_names[size.sku].append(size)
+        self.ids = {size.item for size in sizes}
+        self.renamed = {
+            name: item
+            for name, named in other_names.items()
+            if name not in self.ids and (item := _only(named))
+        }
+
+    def knows(self, sku: str) -> bool:
+        return bool(sku) and sku in self._by_sku
 
     def item(self, sku: str, name: str) -> str | None:
         """`name` is a title, then " - " and the options. An unknown SKU stands for itself."""
@@ -48,28 +65,36 @@ class Matcher:
         return _only(colored) or _only([s for s in sizes if not s.gone]) if sizes else sku or None
 
 
-def with_items(graph: Graph, sheets: Sequence[Sheet], notes: list[str]) -> list[Sheet]:
-    """The interactions, each with an item or an outfit."""
-    if not any("sku" in sheet.rows for sheet in sheets):
-        return list(sheets)
+def find_items(graph: Graph, sheets: Sequence[Sheet], notes: list[str]) -> list[Sheet]:
+    """The outfits and interactions, with the ids that their items have in the graph."""
+    if not sheets:
+        return []
     matcher = Matcher([Size(*row) for row in graph.table("import/sizes").to_numpy().tolist()])
-    return [_matched(sheet, matcher, notes) if "sku" in sheet.rows else sheet for sheet in sheets]
+    return [
+        _matched(sheet, matcher, notes)
+        if "sku" in sheet.rows or sheet.rows.get("item_id", pd.Series()).isin(matcher.renamed).any()
+        else sheet
+        for sheet in sheets
+    ]
 
 
 def _matched(sheet: Sheet, matcher: Matcher, notes: list[str]) -> Sheet:
+    """`_given` keeps what the file said, so that an event's key does not depend on the match."""
     absent = [None] * len(sheet.rows)
     names = ("item_id", "outfit_id", "sku", "_name")
     columns = (sheet.rows[name].tolist() if name in sheet.rows else absent for name in names)
-    found: dict[tuple[str, str], str | None] = {}
-    items, lost = [], []
+    by_sku = cache(matcher.item)
+    given, items, lost = [], [], []
     for item, outfit, sku, name in zip(*columns, strict=True):
-        if not (item or outfit):
-            if (sku, name) not in found:
-                found[sku, name] = matcher.item(sku or "", name or "")
-            item = found[sku, name]
-        items.append(item)
+        given.append(item or (None if outfit else sku))
+        if not (item or outfit) or (item and item not in matcher.ids and matcher.knows(sku)):
+            item = by_sku(sku or "", name or "") or item
+        items.append(matcher.renamed.get(item, item))
         lost.append(not (item or outfit))
-    rows = sheet.rows.assign(item_id=pd.Series(items, sheet.rows.index, object))
+    rows = sheet.rows.assign(
+        item_id=pd.Series(items, sheet.rows.index, object),
+        _given=pd.Series(given, sheet.rows.index, object),
+    )
     if any(lost):
         lines = rows.index[lost].unique().tolist()
         notes.append(

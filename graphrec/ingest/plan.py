@@ -96,7 +96,7 @@ def plan_import(
     plan.rejects.faults += reading.faults
     if reading.passed_over:
         plan.notes.append(f"Passed over: {examples(reading.passed_over)}. Name a file to read it.")
-    reading.sheets.sort(key=lambda sheet: (sheet.fills_gaps, sheet.fills_gaps and _is_test(sheet)))
+    reading.sheets.sort(key=_turn)
     while reading.sheets:  # Each is let go as soon as it is checked.
         _add(plan, reading.sheets.pop(0))
     if plan.rejects.faults and not plan.terms.skip_bad_rows:
@@ -107,8 +107,10 @@ def plan_import(
     return plan
 
 
-def _is_test(sheet: Sheet) -> bool:
-    return sheet.file.name.lower().startswith("test")
+def _turn(sheet: Sheet) -> tuple[bool, ...]:
+    """An inventory has the last word on stock, and test rows fill only the gaps left by all."""
+    is_test = sheet.fills_gaps and sheet.file.name.lower().startswith("test")
+    return sheet.fills_gaps, is_test, sheet.table == "counts"
 
 
 def _read(paths: Sequence[str | Path], mapping: str | None, terms: Terms) -> Reading:

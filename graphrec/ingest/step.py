@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from graphrec.errors import InputError
 from graphrec.ingest import history, items
 from graphrec.ingest.guesses import FILE_NAME, load_corrections
-from graphrec.ingest.matching import with_items
+from graphrec.ingest.matching import find_items
 from graphrec.ingest.pairings import write_pairings
 from graphrec.ingest.photos import keep_photos
 from graphrec.ingest.plan import Plan, Terms
@@ -99,8 +99,9 @@ def _write_catalogue(
 
 
 def _write_history(graph: Graph, plan: Plan, notes: list[str]) -> dict[str, int]:
-    events = with_items(graph, plan.of("interactions"), notes)
-    plan.sheets = [sheet for sheet in plan.sheets if sheet.table != "interactions"] + events
+    matched = find_items(graph, plan.of("outfits", "interactions"), notes)
+    plan.sheets = plan.of("items", "variants", "pairings") + matched
+    events = plan.of("interactions")
     if unknown := _write_placeholders(graph, plan, "outfits", "interactions"):
         rows: Counter[str] = Counter()
         for sheet in plan.of("outfits", "interactions"):

@@ -14,6 +14,7 @@ from graphrec.loaders.tables import table_in
 
 _OF_A_CATALOGUE = {"price", "category", "image", "brand", "color", "description", "slot"}
 _OF_A_HISTORY = {"order_id", "user_id", "outfit_id", "visit_id"}
+_NOT_SHOWN = ["draft", "archived", "hidden", "inactive", "disabled", "discontinued", "sold out"]
 _UNDONE = ["cancelled", "canceled", "refunded", "returned", "voided", "failed"]
 
 
@@ -74,6 +75,9 @@ def _describes(header: Sequence[str]) -> bool:
 
 def _catalogue(source: Source, rows: pd.DataFrame, header: Sequence[str]) -> list[Sheet]:
     id_column = header[list(rows).index("item_id")]
+    if "status" in rows and "available" not in rows:
+        shown = ~rows.status.str.lower().isin(_NOT_SHOWN)
+        rows = rows.drop(columns="status").assign(available=shown.astype("str"))
     if "size" in rows and id_column != "sku" and rows.item_id.duplicated().any():
         if id_column != "item_id" and "color" in rows:
             ids = list(map(item_id, rows.item_id, rows.color))

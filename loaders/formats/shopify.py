@@ -118,6 +118,8 @@ def _products(source: Source, rows: pd.DataFrame, given: set[str]) -> Sheet:
         # A column that the export lacks leaves what is stored as it is.
         if given.intersection(theirs.split()):
             offers[ours] = cells
+    if "stock" in offers and offers.stock.eq("").all():
+        offers = offers.drop(columns="stock")  # A shop with several locations exports none.
     if "_gallery" in offers:
         offers["image"] = rows.get("variant_image_url", "")
     return Sheet("offers", source.file, offers, FORMAT, whole_products="option1_value" in given)

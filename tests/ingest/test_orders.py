@@ -67,3 +67,15 @@ def test_orders_that_came_before_the_products_are_matched_by_a_rerun(shop, folde
         shop.import_files(folder)
     assert ask(shop, BOUGHT) == OF_FIRST
     assert shop.stats()["products"] == 3
+
+
+def test_other_files_may_name_an_item_by_its_sku_or_its_product(shop, folder_of, ask):
+    log = folder_of(
+        events="user_id,item_id,order_id\nu,belt,1\nu,tee,2\n",
+        orders="customer,sku,order_id\nu,belt:tan,3\n",
+        looks="look_id,item_id\no,belt\no,cap\n",
+    )
+    for folder in (log, folder_of(products=PRODUCTS), log):
+        shop.import_files(folder)
+    assert ask(shop, BOUGHT) == ["1 belt:tan", "2 tee", "3 belt:tan"]
+    assert sorted(ask(shop, "MATCH (:Outfit)-->(i) RETURN i.id")) == ["belt:tan", "cap"]

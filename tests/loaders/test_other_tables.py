@@ -19,6 +19,11 @@ def test_an_items_stock_column_is_not_lost(save, read):
     assert read(save("a.csv", "sku,name,price,stock\nx,Tee,9,0\n"), "variants", "stock") == [0]
 
 
+def test_a_draft_is_hidden(save, read):
+    path = save("products.csv", "id,name,status\na,Tee,Active\nb,Cap,Draft\n")
+    assert read(path, "items", "available") == [True, False]
+
+
 def test_order_lines_count_in_pieces_unless_undone(save, read):
     text = (
         "Order Number,Customer,Product ID,Qty,Status\n1,u,a,2,paid\n2,u,b,1,Cancelled\n3,u,c,-1,\n"
