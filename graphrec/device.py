@@ -5,6 +5,13 @@ import torch
 from graphrec.errors import InputError
 
 
+def has_fast_bfloat16(device: torch.device) -> bool:
+    """Where it is native, matrix products in bfloat16 are about three times as fast."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
 def choose_device(name: str = "auto") -> torch.device:
     """`auto` is CUDA when present, else the CPU."""
     if name == "auto":

@@ -1,5 +1,6 @@
 """The metrics, each giving one value per row so that intervals can be drawn. Ties count half."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,11 +52,14 @@ def top_k(hits: np.ndarray, relevant: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def summarize(values: np.ndarray, users: np.ndarray) -> Figure:
-    """The mean over rows, with an interval by bootstrap over their users."""
+def summarize(columns: Sequence[np.ndarray], users: np.ndarray) -> list[Figure]:
+    """Each column's mean over rows, with an interval by bootstrap over the rows' users."""
     users = np.unique(users, return_inverse=True)[1]
-    sums, counts = np.bincount(users, values), np.bincount(users)
-    random = np.random.default_rng(0)
-    samples = (random.integers(len(sums), size=len(sums)) for _ in range(_RESAMPLES))
-    low, high = np.quantile([sums[s].sum() / counts[s].sum() for s in samples], [0.025, 0.975])
-    return Figure(float(values.mean(dtype=float)), float(low), float(high))
+    rows = np.bincount(users)
+    sums = np.stack([np.bincount(users, column) for column in columns])
+    random, means = np.random.default_rng(0), []
+    for _ in range(_RESAMPLES):
+        times = np.bincount(random.integers(len(rows), size=len(rows)), minlength=len(rows))
+        means.append(sums @ times / (rows @ times))
+    table = np.stack([sums.sum(1) / rows.sum(), *np.quantile(means, [0.025, 0.975], axis=0)], 1)
+    return [Figure(*row) for row in table.tolist()]

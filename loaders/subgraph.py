@@ -39,9 +39,9 @@ class Subgraph:
             return data
         data = self._between_dates(data)
         if self.categories:
-            data = _keep(data, {"item": self._in_categories(data)})
+            data = keep_only(data, {"item": self._in_categories(data)})
         if self.items or self.users:
-            data = _keep(data, self._around_seeds(data))
+            data = keep_only(data, self._around_seeds(data))
         return self._without_strays(data)
 
     def _between_dates(self, data: HeteroData) -> HeteroData:
@@ -51,7 +51,7 @@ class Subgraph:
             for kind, store in [("outfit", data["outfit"]), *data.edge_items()]
             if "at" in store
         }
-        return _keep(data, dated)
+        return keep_only(data, dated)
 
     def _in_categories(self, data: HeteroData) -> Tensor:
         names = [category_levels(category) for category in data["category"].id]
@@ -78,15 +78,15 @@ class Subgraph:
         outfits = data["outfit", "contains", "item"].edge_index[0]
         sizes = data["item", "has_variant", "variant"].edge_index[1]
         kept = {"outfit": _mask(data, "outfit", outfits), "variant": _mask(data, "variant", sizes)}
-        data = _keep(data, kept)
+        data = keep_only(data, kept)
         users = _named(data, "user", self.users)
         for (source, _, _), ends in data.edge_index_dict.items():
             if source == "user":
                 users[ends[0]] = True
-        return _keep(data, {"user": users})
+        return keep_only(data, {"user": users})
 
 
-def _keep(data: HeteroData, masks: Mapping[Any, Tensor]) -> HeteroData:
+def keep_only(data: HeteroData, masks: Mapping[Any, Tensor]) -> HeteroData:
     """A copy with only the marked nodes and edges of each type that has a mask.
 
     PyG's own `subgraph` cannot cut the lists of ids.

@@ -1,6 +1,7 @@
 """The command line: arguments in, `Shop` called, results printed."""
 
 import logging
+import os
 import sys
 import warnings
 from importlib.metadata import version
@@ -34,6 +35,8 @@ def _about(
 
 
 def main() -> None:
+    # With huge pages, torch spends half as long on a large graph's temporary tensors.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     warnings.filterwarnings("ignore", ".*torch.jit")  # PyG's own use of it; nothing a user can fix.

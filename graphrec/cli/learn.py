@@ -1,5 +1,6 @@
 """train and evaluate."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -26,6 +27,7 @@ def train(
     snapshot: Annotated[
         Path | None, Option(metavar="FILE", help="Train from this file, with no database.")
     ] = None,
+    no_graph: Annotated[bool, Option("--no-graph", help="Leave the graph branch out.")] = False,
     as_json: Json = False,
     workspace: Workspace = None,
 ) -> None:
@@ -34,13 +36,16 @@ def train(
         raise BadParameter("write it as key=value, such as epochs=10.", param_hint="--set")
     settings = dict(change.split("=", 1) for change in changes or ())
     with Shop(workspace) as shop:
-        trained = shop.train(preset=preset, settings=settings, device=device, snapshot=snapshot)
+        trained = shop.train(
+            preset=preset, settings=settings, device=device, snapshot=snapshot, graph=not no_graph
+        )
     if as_json:
         return print_json(trained)
     card = trained.card
     remark(card.notes)
     say(f"Model {trained.version} is live: {trained.path}")
-    say(f"It learned from {', '.join(card.signals)} in {card.epochs} epochs on {card.device}.")
+    parts = " and ".join(f"{name} ({epochs} epochs)" for name, epochs in card.epochs.items())
+    say(f"Signals: {', '.join(card.signals)}. Parts: {parts}, on {card.device}.")
     return _print_validation(card.validation)
 
 
@@ -73,6 +78,8 @@ def evaluate(
 
 def _print_validation(validation: dict[str, dict[str, float]]) -> None:
     for task, figures in validation.items():
+        if "auc" not in figures:
+            continue
         say(
             f"Validation, {task.replace('_', ' ')}: AUC {figures['auc']:.4f} "
             f"(popularity {figures['popularity_auc']:.4f}) on {figures['rows']:,} rows"
@@ -86,3 +93,5 @@ def _print_task(task: "Task") -> None:
         for metric, systems in task.figures.items()
     ]
     print_table([["", *next(iter(task.figures.values()))], *rows], indent="  ")
+    for part in task.parts:
+        _print_task(replace(part, name=f"{task.name}: {part.name}"))

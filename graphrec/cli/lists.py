@@ -31,6 +31,7 @@ def recommend(
     include_owned: Annotated[
         bool, Option("--include-owned", help="Keep what the user bought or disliked.")
     ] = False,
+    outfits: Annotated[bool, Option("--outfits", help="List whole outfits, not items.")] = False,
     all_users: Annotated[bool, Option("--all-users", help="Print CSV for every user.")] = False,
     model: ModelVersion = None,
     as_json: Json = False,
@@ -42,7 +43,15 @@ def recommend(
             "it prints CSV, and takes no --user or --json.", param_hint="--all-users"
         )
     filters = Filters(
-        slot, category, audience, min_price, max_price, exclude or (), only or None, include_owned
+        slot,
+        category,
+        audience,
+        min_price,
+        max_price,
+        exclude or (),
+        only or None,
+        include_owned,
+        outfits,
     )
     with Shop(workspace) as shop:
         if all_users:

@@ -8,7 +8,7 @@ import torch
 import transformers
 from PIL import Image, ImageOps
 
-from graphrec.device import choose_device
+from graphrec.device import choose_device, has_fast_bfloat16
 from graphrec.errors import ModelError
 
 MAX_TOKENS = 256
@@ -84,13 +84,8 @@ def _unusable(name: str, cause: str) -> ModelError:
 
 
 def _place(model: Any, device_name: str) -> Any:
-    """Move to the device, in bfloat16 where the hardware makes that about three times as fast."""
     device = choose_device(device_name)
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = torch.cpu._is_avx512_bf16_supported()
-    return model.to(device, torch.bfloat16 if native else torch.float32)
+    return model.to(device, torch.bfloat16 if has_fast_bfloat16(device) else torch.float32)
 
 
 def _square(photo: Image.Image) -> Image.Image:

@@ -1,22 +1,40 @@
-"""The rows marked `test`, as queries with their right answers. Items are places on the shelf."""
+"""The rows marked `test`, as queries with their right answers."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sparse
 
+from graphrec.model.evidence import counts
 from graphrec.model.factors import NOBODY
-from graphrec.model.ranking import marks
-from graphrec.recommend.shelf import Shelf
-from graphrec.store.graph import Graph
+from graphrec.model.model import Model
+from graphrec.recommend.recommender import Recommender
 from graphrec.train.examples import leave_one_out
+
+ANY_SLOT = -1
+
+
+@dataclass(frozen=True)
+class Field:
+    """What can be ranked: the shelf's items, or its outfits. Each is known by its place."""
+
+    model: Model
+    ids: pd.Index
+    numbers: np.ndarray  # [places + 1]: the model's rows, and NOBODY last.
+    slots: np.ndarray
+    owned: Callable[[Sequence[str | None]], sparse.csr_array]
+    earlier: pd.DataFrame  # Rows of user and item: what was chosen outside the test rows.
 
 
 @dataclass(frozen=True)
 class Queries:
+    field: Field
     users: np.ndarray  # [n]: ids, or None.
     context: np.ndarray  # [n, c], padded with NOBODY.
+    wanted: np.ndarray  # [n]: a slot, or ANY_SLOT.
     answers: sparse.csr_array  # [n, places]
     groups: np.ndarray  # [n]: equal for queries that are resampled together.
 
@@ -24,53 +42,80 @@ class Queries:
         return len(self.users)
 
     def __getitem__(self, rows: np.ndarray) -> "Queries":
-        return Queries(self.users[rows], self.context[rows], self.answers[rows], self.groups[rows])
+        columns = {name: value[rows] for name, value in vars(self).items() if name != "field"}
+        return replace(self, **columns)
 
 
 class HeldOut:
-    def __init__(self, graph: Graph, shelf: Shelf) -> None:
-        self._graph, self._shelf = graph, shelf
-        self._pieces = self._placed(graph.table("evaluate/test_outfits").explode("items"), "items")
-        events = graph.table("evaluate/test_events")
-        self._events = self._placed(events[_likes_item(events, "event", "dislike")], "target")
+    def __init__(self, recommender: Recommender) -> None:
+        self._recommender, self._graph = recommender, recommender.graph
 
-    def blanks(self) -> Queries:
+    def blanks(self) -> Queries | None:
         """Each piece of each test outfit, given the outfit's creator and other pieces."""
-        codes, users = pd.factorize(self._pieces.user)
-        origins = pd.factorize(self._pieces.id)[0]
-        rows = leave_one_out(self._pieces.assign(origin=origins, user=codes, at=np.nan, valid=True))
+        outfits = self._graph.table("evaluate/test_outfits")
+        if outfits.empty:
+            return None
+        field = self.items
+        pieces = _placed(outfits.explode("items"), "items", field.ids)
+        codes, users = pd.factorize(pieces.user)
+        facts = {"origin": pd.factorize(pieces.id)[0], "at": np.nan, "valid": True, "owned": False}
+        rows = leave_one_out(pieces.assign(user=codes, **facts))
         rows = rows[rows.has_context]
         return Queries(
+            field,
             users=np.append(users.to_numpy(object), np.array([None]))[rows.user],
             context=rows.context,
-            answers=marks(list(rows.target[:, None]), len(self._shelf.ids)),
+            wanted=field.slots[rows.target],
+            answers=counts(np.arange(len(rows)), rows.target, (len(rows), len(field.ids))) > 0,
             groups=np.where(rows.user == NOBODY, len(users) + rows.origin, rows.user),
         )
 
-    def next_items(self) -> Queries:
-        """For each user, the items of their test events that they did not have already."""
-        codes, users = pd.factorize(self._events.user, sort=True)
-        entries = (np.ones(len(codes), bool), (codes, self._events["item"].to_numpy(int)))
-        wanted = sparse.csr_array(entries, shape=(len(users), len(self._shelf.ids)))
-        answers = wanted > self._shelf.owned(list(users))
-        everyone = np.arange(len(users))
+    def next_choices(self, on_outfit: bool) -> Queries | None:
+        """For each user whom the model knows: what they chose in test events and lacked."""
+        events = self._test_events[self._test_events.on_outfit.eq(on_outfit)]
+        events = events[self._recommender.model.user_numbers(events.user) != NOBODY]
+        if events.empty:
+            return None
+        field = self.outfits if on_outfit else self.items
+        events = _placed(events, "target", field.ids)
+        codes, users = pd.factorize(events.user, sort=True)
+        chosen = counts(codes, events["item"].to_numpy(), (len(users), len(field.ids))) > 0
         queries = Queries(
-            users.to_numpy(object), np.full((len(users), 1), NOBODY), answers, everyone
+            field,
+            users=users.to_numpy(object),
+            context=np.full((len(users), 1), NOBODY),
+            wanted=np.full(len(users), ANY_SLOT),
+            answers=chosen > field.owned(list(users)),
+            groups=np.arange(len(users)),
         )
-        return queries[np.flatnonzero(answers.sum(1))]
+        return queries[np.flatnonzero(queries.answers.sum(1))]
 
-    def choices(self) -> pd.DataFrame:
-        """Rows of user and item for everything that anyone wore, bought or liked, in any split."""
-        pieces = self._placed(self._graph.table("export/outfits").explode("items"), "items")
-        events = self._graph.table("export/events")
-        events = self._placed(events[_likes_item(events, "type", "DISLIKED")], "target")
-        parts = (pieces, events, self._pieces, self._events)
-        return pd.concat(part[["user", "item"]] for part in parts).drop_duplicates()
+    @cached_property
+    def items(self) -> Field:
+        shelf, numbers = self._recommender.shelf, np.append(self._recommender.numbers, NOBODY)
+        pieces = _placed(self._graph.table("export/outfits").explode("items"), "items", shelf.ids)
+        earlier = pd.concat([pieces, self._earlier_events(False, shelf.ids)], join="inner")
+        return Field(self._recommender.model, shelf.ids, numbers, shelf.slots, shelf.owned, earlier)
 
-    def _placed(self, rows: pd.DataFrame, column: str) -> pd.DataFrame:
-        rows = rows.assign(item=self._shelf.ids.get_indexer(rows[column]))
-        return rows[rows["item"] >= 0]
+    @cached_property
+    def outfits(self) -> Field:
+        outfits = self._recommender.outfits
+        numbers, slots = np.append(outfits.numbers, NOBODY), np.zeros(len(outfits.ids), int)
+        earlier = self._earlier_events(True, outfits.ids)
+        return Field(outfits.model, outfits.ids, numbers, slots, outfits.owned, earlier)
+
+    @cached_property
+    def _test_events(self) -> pd.DataFrame:
+        return self._graph.table("evaluate/test_events").query("event != 'dislike'")
+
+    @cached_property
+    def _events(self) -> pd.DataFrame:
+        return self._graph.table("export/events").query("type != 'DISLIKED'")
+
+    def _earlier_events(self, on_outfit: bool, ids: pd.Index) -> pd.DataFrame:
+        return _placed(self._events[self._events.on_outfit.eq(on_outfit)], "target", ids)
 
 
-def _likes_item(events: pd.DataFrame, column: str, dislike: str) -> pd.Series:
-    return events.on_outfit.eq(False) & events[column].ne(dislike)
+def _placed(rows: pd.DataFrame, column: str, ids: pd.Index) -> pd.DataFrame:
+    rows = rows.assign(item=ids.get_indexer(rows[column]))
+    return rows[rows["item"] >= 0]

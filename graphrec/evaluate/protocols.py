@@ -1,122 +1,96 @@
-"""The test rows, ranked among a few drawn negatives and against the whole catalogue."""
+"""Test queries, ranked against the whole catalogue and among a few drawn negatives."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from graphrec import metrics
-from graphrec.evaluate.held_out import HeldOut, Queries
-from graphrec.evaluate.report import Task, Values, make_task
-from graphrec.model.factors import NOBODY
-from graphrec.model.ranking import best_of, chunks, marks, rank
-from graphrec.recommend.recommender import Recommender
+from graphrec.evaluate.held_out import ANY_SLOT, Queries
+from graphrec.evaluate.report import Task, make_task, parts_of
+from graphrec.model.ranking import best_of, chunks, final_scores, marks, rank, without
+from graphrec.progress import bar
 
-_MOST_BLANKS = 20_000
+_MOST_SAMPLED = 20_000  # Rows that are ranked among drawn negatives.
 _AMONG = (5, 10, 20, 50)
 _CUTOFFS = (1, 3, 5, 10, 20, 50)
-_ANY_SLOT = -1
+_QUERIES_AT_ONCE = 512
 
 
-class Protocols:
-    def __init__(self, recommender: Recommender, ks: Sequence[int]) -> None:
-        self._model, self._shelf, self._ks = recommender.model, recommender.shelf, ks
-        self._numbers = np.append(recommender.numbers, NOBODY)
-        self._held_out = HeldOut(recommender.graph, recommender.shelf)
-        self._random = np.random.default_rng(0)
-
-    def run(self, slot: int | None) -> list[Task]:
-        blanks, next_items = self._held_out.blanks(), self._held_out.next_items()
-        if slot is not None:
-            blanks = blanks[np.flatnonzero(self._shelf.slots[blanks.answers.indices] == slot)]
-        blanks = blanks[np.sort(self._random.permutation(len(blanks))[:_MOST_BLANKS])]
-        known = self._model.user_numbers(next_items.users) != NOBODY
-        next_items = next_items[np.flatnonzero(known)]
-        if not (len(blanks) or len(next_items)):
-            return []
-        choices = self._held_out.choices()
-        asked = {
-            "goes with": (blanks, self._shelf.slots[blanks.answers.indices]),
-            "for user": (next_items, np.full(len(next_items), _ANY_SLOT)),
+def whole_catalog(name: str, queries: Queries, ks: Sequence[int]) -> Task:
+    """Against all of the wanted slot, less what the user already has."""
+    field, k = queries.field, max(ks)
+    hits = {system: np.zeros((len(queries), k), bool) for system in ("model", "popularity")}
+    users = field.model.user_numbers(queries.users)
+    barred = field.owned(list(queries.users)) + marks(list(queries.context), len(field.ids))
+    batches = [
+        (slot, rows)
+        for slot in np.unique(queries.wanted)
+        for rows in chunks(np.flatnonzero(queries.wanted == slot), _QUERIES_AT_ONCE)
+    ]
+    for slot, rows in bar(f"Ranking {name}", len(batches), "batches", batches):
+        places = np.flatnonzero((field.slots == slot) | (slot == ANY_SLOT))
+        items, closed = field.numbers[places], barred[rows][:, places]
+        context = field.numbers[queries.context[rows]]
+        uses = field.model.uses[items].astype(np.float32)
+        top = np.argsort(-uses, kind="stable")[: k + closed.sum(1).max()]
+        popular = best_of(without(closed[:, top], np.tile(uses[top], (len(rows), 1))), k).places
+        lists = {
+            "model": rank(field.model, users[rows], context, items, closed, k).places,
+            "popularity": np.append(top, -1)[popular],
         }
-        tasks = []
-        for name, (queries, slots) in asked.items():
-            if len(queries):
-                lists = self._whole_catalog(queries, slots)
-                tasks.append(make_task(f"{name}, whole catalogue", lists, queries.groups))
-                values, groups = self._among_few(queries, slots, choices)
-                if len(groups):
-                    tasks.append(make_task(f"{name}, drawn negatives", values, groups))
-        return tasks
+        for system, best in lists.items():
+            right = queries.answers[rows[:, None], places[best]].toarray()
+            hits[system][rows, : best.shape[1]] = right & (best >= 0)
+    relevant = queries.answers.sum(1)
+    values = {
+        system: {m: v for k in ks for m, v in metrics.top_k(found[:, :k], relevant).items()}
+        for system, found in hits.items()
+    }
+    return make_task(f"{name}, whole catalogue", values, queries.groups)
 
-    def _whole_catalog(self, queries: Queries, slots: np.ndarray) -> Values:
-        k = max(self._ks)
-        hits = {system: np.zeros((len(queries), k), bool) for system in ("model", "popularity")}
-        users = self._model.user_numbers(queries.users)
-        barred = self._shelf.owned(list(queries.users)) + marks(
-            list(queries.context), len(self._shelf.ids)
-        )
-        for slot in np.unique(slots):
-            rows = np.flatnonzero(slots == slot)
-            places = np.flatnonzero((self._shelf.slots == slot) | (slot == _ANY_SLOT))
-            items, closed = self._numbers[places], barred[rows][:, places]
-            context = self._numbers[queries.context[rows]]
-            uses = self._model.uses[items].astype(np.float32)
-            popular = [
-                best_of(np.tile(uses, (closed[part].shape[0], 1)), closed[part], k).places
-                for part in chunks(len(rows), len(items))
-            ]
-            lists = {
-                "model": rank(self._model, users[rows], context, items, closed, k).places,
-                "popularity": np.concatenate(popular),
-            }
-            for system, best in lists.items():
-                right = queries.answers[rows[:, None], places[best]].toarray()
-                hits[system][rows, : best.shape[1]] = right & (best >= 0)
-        relevant = queries.answers.sum(1)
-        return {
-            system: {
-                name: values
-                for k in self._ks
-                for name, values in metrics.top_k(found[:, :k], relevant).items()
-            }
-            for system, found in hits.items()
-        }
 
-    def _among_few(
-        self, queries: Queries, slots: np.ndarray, choices: pd.DataFrame
-    ) -> tuple[Values, np.ndarray]:
-        rows, candidates = self._draw(queries, slots, choices)
-        items, width = self._numbers[candidates], candidates.shape[1]
-        users = self._model.user_numbers(queries.users[rows]).repeat(width)
-        context = self._numbers[queries.context[rows]].repeat(width, axis=0)
-        scores = self._model.score_pairs(users, context, items.ravel())
-        scores += self._model.prior_weight(users, context) * self._model.prior[items.ravel()]
-        systems = {"model": scores.reshape(items.shape), "popularity": self._model.uses[items]}
-        return {s: _sampled_metrics(scores) for s, scores in systems.items()}, queries.groups[rows]
+def among_few(name: str, queries: Queries) -> list[Task]:
+    """Each right answer among N, the rest drawn from what only other users chose."""
+    field = queries.field
+    rows, places = _draw(queries)
+    if not len(rows):
+        return []
+    asked, items = queries[rows], field.numbers[places]
+    users, context = field.model.user_numbers(asked.users), field.numbers[asked.context]
+    systems = {
+        "model": final_scores(field.model, users, context, items, np.zeros(len(rows), bool)),
+        "popularity": field.model.uses[items],
+    }
+    values = {system: _sampled_metrics(scores) for system, scores in systems.items()}
+    parts = parts_of(field, asked.users, places[:, 0])
+    return [make_task(f"{name}, drawn negatives", values, asked.groups, parts)]
 
-    def _draw(
-        self, queries: Queries, slots: np.ndarray, choices: pd.DataFrame
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """For each right answer: its query [n], and it with negatives that others chose [n, N]."""
-        own = defaultdict(list, choices.groupby("user")["item"].agg(list).to_dict())
-        chosen = np.unique(choices["item"])
-        pools = {s: chosen[(self._shelf.slots[chosen] == s) | (s == _ANY_SLOT)] for s in set(slots)}
-        rows, drawn = [], []
-        for row, answer in zip(*queries.answers.nonzero(), strict=True):
-            taken = {answer, *queries.context[row].tolist(), *own[queries.users[row]]}
-            pool = pools[slots[row]]
-            draws = self._random.choice(
-                pool, min(len(pool), max(_AMONG) + len(taken)), replace=False
-            )
-            negatives = [item for item in draws.tolist() if item not in taken][: max(_AMONG) - 1]
-            if len(negatives) >= min(_AMONG) - 1:
-                rows.append(row)
-                drawn.append([answer, *negatives])
-        # A small shop may not have enough of each slot for the larger N.
-        width = min(map(len, drawn), default=max(_AMONG))
-        return np.array(rows, int), np.array([row[:width] for row in drawn], int).reshape(-1, width)
+
+def _draw(queries: Queries) -> tuple[np.ndarray, np.ndarray]:
+    """For a sample of right answers: the query [n], and the answer with negatives [n, N]."""
+    field, random = queries.field, np.random.default_rng(0)
+    asking, answers = queries.answers.nonzero()
+    own = defaultdict(set)
+    choosers = [*field.earlier.user.tolist(), *queries.users[asking]]
+    chosen = np.concatenate([field.earlier["item"].to_numpy(int), answers])
+    for user, place in zip(choosers, chosen.tolist(), strict=True):
+        if user is not None:
+            own[user].add(place)
+    chosen = np.unique(chosen)
+    pools = {s: chosen[(field.slots[chosen] == s) | (s == ANY_SLOT)] for s in set(queries.wanted)}
+    rows, drawn = [], []
+    for n in np.sort(random.permutation(len(answers))[:_MOST_SAMPLED]):
+        row, pool = asking[n], pools[queries.wanted[asking[n]]]
+        taken = own[queries.users[row]] | {answers[n], *queries.context[row].tolist()}
+        draws = random.choice(pool, min(len(pool), max(_AMONG) + len(taken)), replace=False)
+        negatives = [place for place in draws.tolist() if place not in taken][: max(_AMONG) - 1]
+        if len(negatives) >= min(_AMONG) - 1:
+            rows.append(row)
+            drawn.append([answers[n], *negatives])
+    # A small shop may not have enough of each slot for the larger N.
+    width = min(map(len, drawn), default=max(_AMONG))
+    return np.array(rows, int), np.array([row[:width] for row in drawn], int).reshape(-1, width)
 
 
 def _sampled_metrics(scores: np.ndarray) -> dict[str, np.ndarray]:

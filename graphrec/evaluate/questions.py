@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from graphrec import metrics
-from graphrec.evaluate.report import Task, make_task
+from graphrec.evaluate.held_out import HeldOut
+from graphrec.evaluate.report import Task, make_task, parts_of
 from graphrec.loaders.questions import as_queries, read_questions
 from graphrec.recommend.recommender import Recommender
 
 
-def answer_questions(recommender: Recommender, path: Path) -> Task:
+def answer_questions(recommender: Recommender, held_out: HeldOut, path: Path) -> Task:
     rows = read_questions(path)
     # Each question's rows together, the true one first.
     rows = rows.sort_values(["question", "label"], ascending=[True, False])
@@ -32,4 +33,6 @@ def answer_questions(recommender: Recommender, path: Path) -> Task:
                 true, negatives = scores[places[:, 0]], scores[places[:, 1:]]
                 values[system][name][sizes == size] = measure(true, negatives)
     askers = pd.Series([users[start] or start for start in starts], dtype=object)
-    return make_task(path.name, values, pd.factorize(askers)[0])
+    answers = recommender.shelf.places(candidates[start] for start in starts)
+    parts = parts_of(held_out.items, [users[start] for start in starts], answers)
+    return make_task(path.name, values, pd.factorize(askers)[0], parts)

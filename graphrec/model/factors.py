@@ -1,46 +1,73 @@
-"""The scorer, factorised into one vector per query and one per candidate.
+"""The neural score, factorised into one vector per query and one per candidate.
 
-    p(m, i, j) = μ·s(i, j) + (1 − μ)·c(m, j)
+    p(m, i, j) = μ·s(i, j) + (1 − μ)·c(m, j) + the graph branch's term
 
 Training, evaluation and serving all score through this class, so it uses only what NumPy arrays
 and torch tensors share. Each table ends in a row of zeros: the index NOBODY picks it for no user,
-an unknown item, or an empty place in a context.
+an unknown item, or an empty place in a context. Outfits may follow the items as candidates.
 """
 
 from dataclasses import dataclass
 from typing import Any
 
+from graphrec.domain import SLOTS
+
 NOBODY = -1
+OUTFIT = len(SLOTS)  # The slot of a candidate that is a whole outfit.
 
 Array = Any  # numpy.ndarray or torch.Tensor
 
 
 @dataclass(frozen=True)
+class Queries:
+    vectors: Array  # [n, d]
+    users: Array  # [n]
+    set_attention: Array  # [n, views]: Σ a over the given items, before the softmax divides.
+    set_total: Array  # [n, views]: Σ a·b over them.
+
+    def __getitem__(self, rows: Array) -> "Queries":
+        return Queries(*(column[rows] for column in vars(self).values()))
+
+
+@dataclass(frozen=True)
 class Factors:
-    items: Array  # [items + 1, d]: z of each modality, then the id vector v.
-    item_bias: Array  # [items + 1]: (1 − μ)·b_j
+    items: Array  # [candidates + 1, d]: z of each modality, then the id vector v.
+    item_bias: Array  # [candidates + 1]: (1 − μ)·b_j
     users: Array  # [users + 1, d]: (1 − μ) times η·ξ of each modality, then u.
     user_bias: Array  # [users + 1]: (1 − μ)·b_m
     fit_weights: Array  # [d]: μ·λ of each column's modality.
-    slots: Array  # [items + 1]
+    slots: Array  # [candidates + 1]
     slot_weights: Array  # [given slot, wanted slot]: a given item's say in the mean.
+    # GRCN's compatibility of a set, Σ_r a_r·b_r. Other models have no views.
+    set_attention: Array  # [candidates + 1, views]: exp of the logits of A.
+    set_values: Array  # [candidates + 1, views]: B
 
-    def queries(self, users: Array, context: Array, wanted: Array) -> Array:
-        """Users [n], their given items [n, c] and the slot each wants [n], to vectors [n, d]."""
+    def queries(self, users: Array, context: Array, wanted: Array) -> Queries:
+        """From users [n], their given items [n, c] and the slot that each wants [n]."""
         say = self.slot_weights[self.slots[context], wanted[:, None]] * (context != NOBODY)
         share = say / (say.sum(1)[:, None] + 1e-12)
-        return (self.items[context] * share[:, :, None]).sum(1) * self.fit_weights + self.users[
-            users
-        ]
+        given = (self.items[context] * share[:, :, None]).sum(1)
+        attention = self.set_attention[context]
+        totals = attention.sum(1), (attention * self.set_values[context]).sum(1)
+        return Queries(given * self.fit_weights + self.users[users], users, *totals)
 
-    def score_pairs(self, queries: Array, users: Array, candidates: Array) -> Array:
-        """p of each query [n, d] for its own candidate [n]."""
-        biases = self.user_bias[users] + self.item_bias[candidates] * (users != NOBODY)
-        return (queries * self.items[candidates]).sum(1) + biases
+    def score_pairs(self, queries: Queries, candidates: Array) -> Array:
+        """p [n] of each query for its own candidate [n]."""
+        products = (queries.vectors * self.items[candidates]).sum(1)
+        return products + self._other_terms(queries, candidates[:, None])[:, 0]
 
-    def score_all(self, queries: Array, users: Array, candidates: Array) -> Array:
-        """p [n, k] of each query [n, d] for every candidate [k]."""
-        biases = (
-            self.user_bias[users][:, None] + self.item_bias[candidates] * (users != NOBODY)[:, None]
-        )
-        return queries @ self.items[candidates].T + biases
+    def score_all(self, queries: Queries, candidates: Array) -> Array:
+        """p [n, k] of each query for every candidate [k]."""
+        scores = queries.vectors @ self.items[candidates].T
+        scores += self._other_terms(queries, candidates[None])
+        return scores
+
+    def _other_terms(self, queries: Queries, candidates: Array) -> Array:
+        users = queries.users[:, None]
+        terms = self.item_bias[candidates] * (users != NOBODY)
+        terms += self.user_bias[users]
+        for view in range(self.set_values.shape[1]):
+            given, total = queries.set_attention[:, view, None], queries.set_total[:, view, None]
+            a, b = self.set_attention[candidates, view], self.set_values[candidates, view]
+            terms = terms + (given > 0) * (total + a * b) / (given + a + 1e-12)
+        return terms

@@ -1,18 +1,23 @@
 """A trained model: factors, a popularity prior, and the ids that its rows belong to."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from graphrec.errors import InputError
-from graphrec.model.factors import NOBODY, Factors
+from graphrec.model.evidence import Evidence
+from graphrec.model.factors import NOBODY, OUTFIT, Factors
+from graphrec.model.ranker import Ranker
 from graphrec.tensorfile import TensorFormat
 
 MODEL_FILE = TensorFormat("model", version=1)
+TASKS = ("for_user", "goes_with", "outfits")  # The kinds of list that are learned.
 _PAIRS_AT_ONCE = 4096
 
 
@@ -24,25 +29,41 @@ class Card:
     config: dict[str, Any]
     signals: list[str]  # What it learned from: photos, text, attributes, outfits, users, ...
     widths: dict[str, int]  # Each modality's columns in the factors.
-    epochs: int
+    epochs: dict[str, int]  # By network: the scorer, the graph branch.
+    shares: dict[str, float]  # Each network's weight in the score.
     validation: dict[str, dict[str, float]]  # By task, from before any refit.
     device: str
     trained_at: str
     notes: list[str]
 
+    @property
+    def blocks(self) -> dict[str, slice]:
+        ends = accumulate(self.widths.values())
+        return {
+            name: slice(end - self.widths[name], end)
+            for name, end in zip(self.widths, ends, strict=True)
+        }
+
 
 @dataclass(frozen=True)
 class Model:
     item_ids: list[str]
+    outfit_ids: list[str]  # The candidates after the items; none unless users react to outfits.
     user_ids: list[str]
     factors: Factors
-    uses: np.ndarray  # [items + 1]: in how many outfits and users' histories each item is.
-    prior: np.ndarray  # [items + 1]: the log of that, with recent uses counting for more.
-    prior_weights: np.ndarray  # For queries without, and with, given items.
+    uses: np.ndarray  # [candidates + 1]: in how many outfits and users' histories each is.
+    prior: np.ndarray  # [candidates + 1]: the log of that, with recent uses counting for more.
+    prior_weights: dict[str, float]  # By task; 1 for one that is not named.
     card: Card
+    evidence: Evidence | None = None
+    rankers: dict[str, Ranker] = field(default_factory=dict)  # For the tasks where one paid.
 
     def item_numbers(self, ids: Iterable[str]) -> np.ndarray:
         return np.array([self._item_numbers.get(item, NOBODY) for item in ids], dtype=np.int64)
+
+    def outfit_numbers(self, ids: Iterable[str]) -> np.ndarray:
+        numbers = {outfit: n for n, outfit in enumerate(self.outfit_ids, len(self.item_ids))}
+        return np.array([numbers.get(outfit, NOBODY) for outfit in ids], dtype=np.int64)
 
     def user_numbers(self, ids: Iterable[str | None]) -> np.ndarray:
         return np.array([self._user_numbers.get(user, NOBODY) for user in ids], dtype=np.int64)
@@ -61,7 +82,7 @@ class Model:
             queries = self.factors.queries(
                 users[part], context[part], self.factors.slots[items[part]]
             )
-            scores[part] = self.factors.score_pairs(queries, users[part], items[part])
+            scores[part] = self.factors.score_pairs(queries, items[part])
         return scores
 
     def score_all(self, users: np.ndarray, context: np.ndarray, items: np.ndarray) -> np.ndarray:
@@ -72,36 +93,58 @@ class Model:
             queries = self.factors.queries(
                 users, context, np.full(len(users), slots.max(initial=0))
             )
-            return self.factors.score_all(queries, users, items)
+            return self.factors.score_all(queries, items)
         scores = np.empty((len(users), len(items)), np.float32)
         for slot in np.unique(slots):
             scores[:, slots == slot] = self.score_all(users, context, items[slots == slot])
         return scores
 
-    def prior_weight(self, users: np.ndarray, context: np.ndarray) -> np.ndarray:
-        """[n]. With nobody and nothing to go on, popularity is all there is."""
-        has_context = (context != NOBODY).any(1)
-        weights = self.prior_weights[has_context.astype(int)]
-        return np.where(has_context | (users != NOBODY), weights, np.float32(1))
+    def tasks(self, users: np.ndarray, context: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+        """What kind of list each query [n] asks for, given one of its candidates."""
+        kinds = {
+            "goes_with": (context != NOBODY).any(1),
+            "popular": users == NOBODY,
+            "outfits": self.factors.slots[candidates] == OUTFIT,
+        }
+        return np.select(list(kinds.values()), list(kinds), "for_user")
+
+    def prior_weight(self, tasks: np.ndarray) -> np.ndarray:
+        return np.array([self.prior_weights.get(task, 1) for task in tasks], np.float32)
 
     def list_scores(self, users: np.ndarray, context: np.ndarray, items: np.ndarray) -> np.ndarray:
-        """[n, k]: what lists are ordered by."""
+        """[n, k]: the first stage of a list."""
         scores = self.score_all(users, context, items)
-        scores += self.prior_weight(users, context)[:, None] * self.prior[items]
+        weights = self.prior_weight(self.tasks(users, context, items[:1].repeat(len(users))))
+        scores += weights[:, None] * self.prior[items]
         return scores
 
     def save(self, path: Path) -> None:
-        entries = {field.name: getattr(self, field.name) for field in fields(self)}
-        factors = {f"factors/{name}": table for name, table in vars(entries.pop("factors")).items()}
-        MODEL_FILE.save(path, entries | factors | {"card": asdict(self.card)})
+        entries = {part.name: getattr(self, part.name) for part in fields(self)}
+        parts = {
+            "factors": vars(entries.pop("factors")),
+            "evidence": evidence.arrays() if (evidence := entries.pop("evidence")) else {},
+            **{f"ranker {task}": asdict(ranker) for task, ranker in entries.pop("rankers").items()},
+        }
+        entries |= {f"{part}:{k}": v for part, named in parts.items() for k, v in named.items()}
+        MODEL_FILE.save(path, entries | {"card": asdict(self.card)})
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        entries = MODEL_FILE.load(path)
+        parts: dict[str, dict[str, Any]] = defaultdict(dict)
+        for key, entry in MODEL_FILE.load(path).items():
+            part, _, name = key.rpartition(":")
+            parts[part][name] = entry
         try:
-            factors = Factors(*(entries.pop(f"factors/{field.name}") for field in fields(Factors)))
-            return cls(factors=factors, card=Card(**entries.pop("card")), **entries)
-        except (KeyError, TypeError) as error:
+            return cls(
+                card=Card(**parts[""].pop("card")),
+                factors=Factors(**parts["factors"]),
+                evidence=Evidence.from_arrays(parts["evidence"]) if "evidence" in parts else None,
+                rankers={
+                    p.split()[1]: Ranker(**parts[p]) for p in parts if p.startswith("ranker ")
+                },
+                **parts[""],
+            )
+        except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{path} is damaged: it is not a whole model.") from error
 
     @cached_property

@@ -1,7 +1,9 @@
 """What callers ask with, and what they get back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+import numpy as np
 
 from graphrec.domain import AUDIENCES, SLOTS
 from graphrec.errors import InputError
@@ -22,11 +24,27 @@ class Filters:
     exclude: Sequence[str] = ()
     only: Sequence[str] | None = None  # Rank just these.
     include_owned: bool = False  # Keep what the user bought or disliked.
+    outfits: bool = False  # List whole outfits, which then hold the given items.
 
     def __post_init__(self) -> None:
         for name, known in (("slot", SLOTS), ("audience", AUDIENCES)):
             if (value := getattr(self, name)) not in (None, *known):
                 raise InputError(f"There is no {name} {value!r}. Choose from {', '.join(known)}.")
+        if isinstance(self.exclude, str) or isinstance(self.only, str):
+            raise InputError("Give exclude and only as lists of ids.")
+
+    def admit(
+        self, prices: np.ndarray, places: Callable[[Sequence[str]], np.ndarray]
+    ) -> np.ndarray:
+        """Marks those that pass by price and by id. One without a price passes no price filter."""
+        passes = np.full(len(prices), self.only is None)
+        passes[places(self.only or ())] = True
+        passes[places(self.exclude)] = False
+        if self.min_price is not None:
+            passes &= prices >= self.min_price
+        if self.max_price is not None:
+            passes &= prices <= self.max_price
+        return passes
 
 
 @dataclass(frozen=True)
@@ -39,6 +57,7 @@ class Result:
     currency: str | None
     score: float
     reasons: list[str]
+    items: list[str] | None = None  # An outfit's pieces.
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,17 @@
-"""GOES_WITH edges: the live model's best partners, for Bloom and plain Cypher."""
+"""GOES_WITH edges: the live scorer's best partners, for Bloom and plain Cypher."""
 
 import uuid
 
 import numpy as np
 
 from graphrec.model.factors import NOBODY
-from graphrec.model.ranking import best_of, chunks, marks
+from graphrec.model.ranking import best_of, chunks, marks, without
 from graphrec.recommend.answers import Filters
 from graphrec.recommend.recommender import Recommender
 
 _MOST_ITEMS = 10_000  # The most used ones; the edges are for browsing, not for serving.
 _PER_SLOT = 2
+_ITEMS_AT_ONCE = 256
 
 
 def write_pairings(recommender: Recommender) -> None:
@@ -32,13 +33,11 @@ def _pairings(recommender: Recommender) -> list[list[object]]:
         partners = np.intersect1d(known, np.flatnonzero(shelf.wearable_with(alike[:1], Filters())))
         for wanted in np.unique(shelf.slots[partners]):
             pool = partners[shelf.slots[partners] == wanted]
-            for part in chunks(len(alike), len(pool)):
-                given = alike[part]
-                scores = model.list_scores(
-                    np.full(len(given), NOBODY), numbers[given, None], numbers[pool]
-                )
+            for given in chunks(alike, _ITEMS_AT_ONCE):
+                nobody = np.full(len(given), NOBODY)
+                scores = model.list_scores(nobody, numbers[given, None], numbers[pool])
                 itself = marks(list(given[:, None]), len(shelf.ids))[:, pool]
-                places, best = best_of(scores, itself, _PER_SLOT)
+                places, best = best_of(without(itself, scores), _PER_SLOT)
                 row, column = np.nonzero(places >= 0)
                 ends = (shelf.ids[given[row]], shelf.ids[pool[places[row, column]]])
                 rows += map(list, zip(*ends, best[row, column].tolist(), strict=True))

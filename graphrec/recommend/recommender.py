@@ -1,6 +1,7 @@
-"""One model version over the live graph: retrieve, filter, explain."""
+"""One model version over the live graph: retrieve, filter, re-rank, explain."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -8,18 +9,21 @@ import pandas as pd
 from graphrec.errors import InputError
 from graphrec.model.factors import NOBODY
 from graphrec.model.model import Model
-from graphrec.model.ranking import Ranked, marks, rank
+from graphrec.model.ranking import Ranked, final_scores, marks, rank
 from graphrec.progress import bar, examples
 from graphrec.recommend.answers import (
     MAX_GIVEN,
     MAX_K,
     Explanation,
     Filters,
+    Reason,
     Recommendations,
     Result,
 )
-from graphrec.recommend.reasons import find_reasons, reason_from_terms, score_terms
+from graphrec.recommend.outfits import Outfits
+from graphrec.recommend.reasons import find_reasons
 from graphrec.recommend.shelf import Shelf
+from graphrec.recommend.terms import reason_from_terms, score_terms
 from graphrec.store.graph import Graph, Row
 from graphrec.store.schema import state
 
@@ -32,6 +36,10 @@ class Recommender:
         self.graph, self.model, self.version = graph, model, version
         self._read_shelf()
 
+    @cached_property
+    def outfits(self) -> Outfits:
+        return Outfits(self.graph, self.shelf, self.model)
+
     def refresh(self) -> None:
         """Catch up with any import since the catalogue was read."""
         if state(self.graph).get("revision") != self._revision:
@@ -41,17 +49,20 @@ class Recommender:
         self, user: str | None, given: Sequence[str], filters: Filters, k: int
     ) -> Recommendations:
         chosen, details = self._choose(user, given, filters, k)
-        if not all(details.get(item, {}).get("available") for item in chosen):
+        if not all(
+            details.get(p, {}).get("available") for _, pieces in chosen.values() for p in pieces
+        ):
             self._read_shelf()  # Someone has edited the graph directly.
             chosen, details = self._choose(user, given, filters, k)
-        reasons = find_reasons(self.graph, user, given, list(chosen))
+        reasons = find_reasons(self.graph, user, given, list(details))
         results = []
-        for item, score in chosen.items():
-            shown = {name: value for name, value in details[item].items() if name != "available"}
-            why = reasons.get(item) or [reason_from_terms(self._terms(user, given, item))]
-            results.append(
-                Result(**shown, score=score, reasons=[r.text for r in why[:_REASONS_SHOWN]])
+        for name, (score, pieces) in chosen.items():
+            why = _most_telling([reasons.get(piece, []) for piece in pieces])
+            why = why or [reason_from_terms(self._terms(user, given, pieces[0])).text]
+            shown = (
+                _as_outfit(name, pieces, details) if filters.outfits else _as_item(details[name])
             )
+            results.append(Result(**shown, score=score, reasons=why))
         personal = bool(self.model.user_numbers([user])[0] != NOBODY)
         notes = []
         if user is not None and not personal:
@@ -64,7 +75,7 @@ class Recommender:
         self, given: Sequence[str], filters: Filters, k: int
     ) -> Iterator[pd.DataFrame]:
         """Frames of user_id, rank, id and score, for a part of the users each."""
-        users = sorted(self.graph.table("serve/users").id)
+        users, ids = sorted(self.graph.table("serve/users").id), self._ids(filters)
         with bar("Recommending", len(users), "users") as progress:
             for start in range(0, max(1, len(users)), _USERS_AT_ONCE):
                 part = users[start : start + _USERS_AT_ONCE]
@@ -74,7 +85,7 @@ class Recommender:
                     {
                         "user_id": np.array(part, dtype=object)[rows],
                         "rank": ranks + 1,
-                        "id": self.shelf.ids[places[rows, ranks]],
+                        "id": ids[places[rows, ranks]],
                         "score": scores[rows, ranks],
                     }
                 )
@@ -83,18 +94,22 @@ class Recommender:
     def rank(
         self, users: Sequence[str | None], given: Sequence[str], filters: Filters, k: int
     ) -> Ranked:
-        """The best places on the shelf for each of the users."""
+        """For each of the users, the best places on the shelf, or among the outfits."""
         if not 1 <= k <= MAX_K:
             raise InputError(f"k must be from 1 to {MAX_K:,}.")
-        allowed = self.shelf.allowed(self.shelf.places(_checked(given)), filters)
+        source = self.outfits if filters.outfits else self.shelf
+        allowed = source.allowed(self.shelf.places(_checked(given)), filters)
         if filters.include_owned:
             barred = marks([allowed[:0]] * len(users), len(allowed))
         else:
-            barred = self.shelf.owned(users)[:, allowed]
-        context = self.model.context_numbers([given]).repeat(len(users), axis=0)
+            barred = source.owned(users)[:, allowed]
         askers = self.model.user_numbers(users)
-        places, scores = rank(self.model, askers, context, self.numbers[allowed], barred, k)
-        return Ranked(np.where(places >= 0, allowed[places], -1), scores)
+        if filters.outfits:
+            places, scores = self.outfits.rank(askers, allowed, barred, k)
+        else:
+            context = self.model.context_numbers([given]).repeat(len(users), axis=0)
+            places, scores = rank(self.model, askers, context, self.numbers[allowed], barred, k)
+        return Ranked(np.append(allowed, -1)[places], scores)
 
     def score(
         self, users: Sequence[str | None], contexts: Sequence[Sequence[str]], items: Sequence[str]
@@ -103,12 +118,10 @@ class Recommender:
         self.shelf.places({*items, *(item for given in contexts for item in _checked(given))})
         model = self.model
         askers, context = model.user_numbers(users), model.context_numbers(contexts)
-        candidates = model.item_numbers(items)
-        fit_alone = [
-            not user and len(given) > 0 for user, given in zip(users, contexts, strict=True)
+        fit_alone = np.array([not u and len(c) > 0 for u, c in zip(users, contexts, strict=True)])
+        return final_scores(model, askers, context, model.item_numbers(items)[:, None], fit_alone)[
+            :, 0
         ]
-        weights = np.where(fit_alone, 0, model.prior_weight(askers, context))
-        return model.score_pairs(askers, context, candidates) + weights * model.prior[candidates]
 
     def explain(self, item: str, user: str | None, given: Sequence[str]) -> Explanation:
         self.shelf.places([item, *_checked(given)])
@@ -121,23 +134,56 @@ class Recommender:
         self._revision = state(self.graph).get("revision")
         self.shelf = Shelf(self.graph)
         self.numbers = self.model.item_numbers(self.shelf.ids)  # The model's row for each place.
+        vars(self).pop("outfits", None)
+
+    def _ids(self, filters: Filters) -> pd.Index:
+        return self.outfits.ids if filters.outfits else self.shelf.ids
 
     def _choose(
         self, user: str | None, given: Sequence[str], filters: Filters, k: int
-    ) -> tuple[dict[str, float], dict[str, Row]]:
+    ) -> tuple[dict[str, tuple[float, list[str]]], dict[str, Row]]:
+        """Each result's score and items, and those items' details."""
         [places], [scores] = self.rank([user], given, filters, k)
-        chosen = dict(zip(self.shelf.ids[places[places >= 0]], scores.tolist(), strict=False))
-        return chosen, self._details(list(chosen))
+        chosen = {
+            name: (score, self.outfits.items_of(name) if filters.outfits else [name])
+            for name, score in zip(
+                self._ids(filters)[places[places >= 0]], scores.tolist(), strict=False
+            )
+        }
+        return chosen, self._details([item for _, pieces in chosen.values() for item in pieces])
 
     def _details(self, items: list[str]) -> dict[str, Row]:
         return {row["id"]: row for row in self.graph.read("serve/items", ids=items)}
 
     def _terms(self, user: str | None, given: Sequence[str], item: str) -> dict[str, float]:
         model = self.model
-        [number] = model.item_numbers([item])
-        return score_terms(
-            model, model.user_numbers([user]), model.context_numbers([given]), number
-        )
+        query = model.user_numbers([user]), model.context_numbers([given])
+        return score_terms(model, *query, model.item_numbers([item]))
+
+
+def _most_telling(reasons: list[list[Reason]]) -> list[str]:
+    """Of an item, or of an outfit's pieces, whose first reasons come before their second."""
+    texts = (r.text for n in range(_REASONS_SHOWN) for found in reasons for r in found[n : n + 1])
+    return list(dict.fromkeys(texts))[:_REASONS_SHOWN]
+
+
+def _as_item(details: Row) -> Row:
+    return {name: value for name, value in details.items() if name != "available"}
+
+
+def _as_outfit(name: str, items: list[str], details: dict[str, Row]) -> Row:
+    pieces = [details[item] for item in items]
+    currencies = {piece["currency"] for piece in pieces}
+    has_total = len(currencies) == 1 and all(piece["price"] is not None for piece in pieces)
+    return {
+        "id": name,
+        "title": " + ".join(p["title"] for p in pieces if p["title"]) or None,
+        "slot": "outfit",
+        "category": None,
+        "price": round(sum(piece["price"] for piece in pieces), 6) if has_total else None,
+        "currency": currencies.pop() if has_total else None,
+        "items": items,
+    }
 
 
 def _checked(given: Sequence[str]) -> Sequence[str]:

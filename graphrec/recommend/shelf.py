@@ -1,6 +1,6 @@
 """The catalogue as it is now, and which of its items a list may hold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,39 +25,25 @@ class Shelf:
         self.audiences = items.audience.fillna("").to_numpy(str)
         self._products = pd.factorize(items.product_id)[0]
         self._categories, self._category_names = pd.factorize(items.category)
-        self._prices = items.price.to_numpy(float, na_value=np.nan)
+        self.prices = items.price.to_numpy(float, na_value=np.nan)
         described = ~items.placeholder.to_numpy(bool)
         # Beside a catalogue, an id that only old orders mention is no longer for sale.
         self.for_sale = items.available.to_numpy(bool) & (described | ~described.any())
 
     def places(self, ids: Iterable[str]) -> np.ndarray:
-        """Raises if an id is unknown."""
-        wanted = pd.Index(list(ids), dtype=object)
-        places = self.ids.get_indexer(wanted)
-        if (places < 0).any():
-            unknown = [repr(item) for item in wanted[places < 0].unique()]
-            raise NotFoundError(
-                f"There is no item {examples(unknown)}. Check the id, or import it."
-            )
-        return places
+        return places_in(self.ids, ids, "item")
 
     def allowed(self, given: np.ndarray, filters: Filters) -> np.ndarray:
         """The places of the items that pass the filters and can be worn with those `given`."""
         passes = self.for_sale & self.wearable_with(given, filters)
+        passes &= filters.admit(self.prices, self.places)
         if filters.slot:
             passes &= self.slots == SLOTS.index(filters.slot)
         if filters.category:
             passes &= self._in_category(filters.category)
-        if filters.min_price is not None:
-            passes &= self._prices >= filters.min_price
-        if filters.max_price is not None:
-            passes &= self._prices <= filters.max_price
-        if filters.only is not None:
-            passes &= np.isin(np.arange(len(passes)), self.places(filters.only))
-        else:
+        if filters.only is None:
             passes &= ~np.isin(self._products, self._products[given][self._products[given] >= 0])
         passes[given] = False
-        passes[self.places(filters.exclude)] = False
         return np.flatnonzero(passes)
 
     def wearable_with(self, given: np.ndarray, filters: Filters) -> np.ndarray:
@@ -74,11 +60,7 @@ class Shelf:
         """[users, places]: what each has bought or disliked, as of this moment."""
         rows = self._graph.read("serve/owned", users=list({*users} - {None}))
         had = {row["user"]: row["bought"] + row["disliked"] for row in rows}
-        lists = [had.get(user, []) for user in users]
-        places = self.ids.get_indexer(pd.Index([i for items in lists for i in items], dtype=object))
-        return marks(
-            np.split(places, np.cumsum([len(items) for items in lists]))[:-1], len(self.ids)
-        )
+        return marks_by_user(had, users, self.ids)
 
     def _in_category(self, category: str) -> np.ndarray:
         matches = [category.casefold() in category_levels(name) for name in self._category_names]
@@ -91,3 +73,24 @@ class Shelf:
         # What goes with an item of no known slot may be anything.
         open_slots = [worn == {"other"} or all(completes(g, slot) for g in worn) for slot in SLOTS]
         return np.array(open_slots)[self.slots]
+
+
+def places_in(known: pd.Index, ids: Iterable[str], kind: str) -> np.ndarray:
+    """Raises if an id is unknown."""
+    wanted = pd.Index(list(ids), dtype=object)
+    places = known.get_indexer(wanted)
+    if (places < 0).any():
+        unknown = [repr(name) for name in wanted[places < 0].unique()]
+        raise NotFoundError(f"There is no {kind} {examples(unknown)}. Check the id, or import it.")
+    return places
+
+
+def marks_by_user(
+    ids: Mapping[str | None, list[str]], users: Sequence[str | None], known: pd.Index
+) -> sparse.csr_array:
+    """[users, known]: marks each user's ids."""
+    lists = [ids.get(user, []) for user in users]
+    places = known.get_indexer(pd.Index([name for names in lists for name in names], dtype=object))
+    return marks(
+        np.split(places, np.cumsum([len(names) for names in lists], dtype=int))[:-1], len(known)
+    )

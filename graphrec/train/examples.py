@@ -1,7 +1,9 @@
-"""What the scorer learns from: rows of (user, given items, the item that came with them).
+"""What the models learn from: rows of (user, given items, the candidate that came with them).
 
 An outfit gives a row for each piece, with the other pieces as its context. An event gives a row
 with no context. Where a shop has no outfits, orders of several wearable pieces stand in.
+
+Candidates are the items and, in a shop whose users react to outfits, then the outfits.
 """
 
 from dataclasses import dataclass, fields
@@ -11,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from graphrec.domain import SLOTS
-from graphrec.model.factors import NOBODY
+from graphrec.model.factors import NOBODY, OUTFIT
 
 if TYPE_CHECKING:
     from torch_geometric.data import HeteroData
@@ -31,6 +33,7 @@ class Examples:
     target: np.ndarray  # [n]
     at: np.ndarray  # [n]: seconds since 1970, or NaN.
     valid: np.ndarray  # [n]: held back for validation.
+    owned: np.ndarray  # [n]: from now on, the user's lists leave the target out.
     origin: np.ndarray  # [n]: equal for the rows of one outfit.
 
     def __len__(self) -> int:
@@ -44,34 +47,39 @@ class Examples:
         return self.context[:, 0] != NOBODY
 
 
+def candidate_slots(data: "HeteroData") -> np.ndarray:
+    """Each candidate's slot, which for an outfit is OUTFIT."""
+    reactions = sum(data["user", relation, "outfit"].num_edges for relation in _LIKING)
+    outfits = np.full(data["outfit"].num_nodes if reactions else 0, OUTFIT)
+    return np.concatenate([data["item"].slot.numpy(), outfits])
+
+
 def build_examples(data: "HeteroData", seed: int) -> Examples:
     random = np.random.default_rng(seed)
-    pieces = _outfit_pieces(data, random)
-    events = _events(data, random)
+    pieces, events = _outfit_pieces(data, random), _events(data, random)
     if pieces.empty:
-        pieces = _order_pieces(events, data["item"].slot.numpy())
-    on_outfits = events[events.on_outfit].rename(columns={"item": "origin"})
-    through_outfits = on_outfits.merge(pieces[["origin", "item"]], on="origin")
-    tastes = _first_meetings(pd.concat([events[~events.on_outfit], through_outfits]), data)
-    tastes["origin"] = np.arange(len(tastes)) + len(pieces) + data["outfit"].num_nodes
+        pieces = _order_pieces(events, candidate_slots(data))
     pieces = pieces[pieces.duplicated("origin", keep=False) | (pieces.user != NOBODY)]
-    return leave_one_out(pd.concat([pieces, tastes[pieces.columns]]))
+    tastes = _distinct_tastes(events, data)
+    tastes["origin"] = np.arange(len(tastes)) + pieces.origin.to_numpy().max(initial=0) + 1
+    return leave_one_out(pd.concat([pieces.assign(owned=False), tastes], join="inner"))
 
 
 def leave_one_out(pieces: pd.DataFrame) -> Examples:
-    """Rows of origin, item, user, at and valid: each is asked for, given its origin's others."""
+    """Rows of origin, item, user, at, valid, owned: each item is asked for, given the others."""
     pieces = pieces.sort_values(["origin", "item"])
-    origin, item = pieces.origin.to_numpy(np.int64), pieces["item"].to_numpy(np.int64)
+    origin, item = pieces.origin.to_numpy(np.int64), pieces["item"].to_numpy(np.int64, copy=True)
     _, starts, sizes = np.unique(origin, return_index=True, return_counts=True)
     start, size = np.repeat(starts, sizes)[:, None], np.repeat(sizes, sizes)[:, None]
     steps = np.arange(1, np.clip(sizes.max(initial=0), 2, MAX_CONTEXT + 1))
     others = start + (np.arange(len(item))[:, None] - start + steps) % size
     return Examples(
-        user=pieces.user.to_numpy(np.int64, copy=True),
+        user=pieces.user.to_numpy(np.int64),
         context=np.where(steps < size, item[others], NOBODY),
-        target=item.copy(),
+        target=item,
         at=pieces["at"].to_numpy(float),
         valid=pieces.valid.to_numpy(bool),
+        owned=pieces.owned.to_numpy(bool),
         origin=origin,
     )
 
@@ -88,15 +96,17 @@ def _outfit_pieces(data: "HeteroData", random: np.random.Generator) -> pd.DataFr
 
 
 def _events(data: "HeteroData", random: np.random.Generator) -> pd.DataFrame:
-    """Signs of liking. For an event on an outfit, `item` is the outfit."""
+    """Signs of liking; `item` is the candidate, which may be an outfit."""
     frames = []
     for relation in _LIKING:
-        for target in ("item", "outfit"):
+        for target, first in (("item", 0), ("outfit", data["item"].num_nodes)):
             edges = data["user", relation, target]
             user, item = edges.edge_index.numpy()
             facts = {name: edges[name].numpy() for name in ("at", "order", "valid")}
-            kind = {"on_outfit": target == "outfit", "bought": relation == "purchased"}
-            frames.append(pd.DataFrame({"user": user, "item": item, **facts, **kind}))
+            owned = relation == "purchased" or (relation, target) == ("liked", "outfit")
+            frames.append(
+                pd.DataFrame({"user": user, "item": item + first, **facts, "owned": owned})
+            )
     events = pd.concat(frames, ignore_index=True)
     return events.assign(valid=_hold_back(events.valid.to_numpy(), events["at"].to_numpy(), random))
 
@@ -114,7 +124,7 @@ def _hold_back(marked: np.ndarray, at: np.ndarray, random: np.random.Generator) 
 
 
 def _order_pieces(events: pd.DataFrame, slots: np.ndarray) -> pd.DataFrame:
-    bought = events[events.bought & ~events.on_outfit]
+    bought = events[events.owned]
     bought = bought.assign(slot=slots[bought["item"]], day=np.floor(bought["at"] / DAY))
     bought = bought[bought.slot != SLOTS.index("other")]
     # Without an order id, a user's day stands for the order.
@@ -122,17 +132,22 @@ def _order_pieces(events: pd.DataFrame, slots: np.ndarray) -> pd.DataFrame:
     bought = bought.assign(origin=bought.groupby(["user", "order", "day"]).ngroup())
     bought = bought.drop_duplicates(["origin", "item"])
     orders = bought.groupby("origin")
-    bought = bought.assign(valid=orders.valid.transform("any"))
-    is_look = (orders.slot.transform("nunique") > 1) & (
-        orders.slot.transform("size") <= _LARGEST_ORDER
-    )
-    looks = bought.loc[is_look, ["origin", "item", "user", "at", "valid"]]
-    return looks.assign(origin=pd.factorize(looks.origin)[0])
+    is_look = orders.slot.transform("nunique") > 1
+    is_look &= orders.slot.transform("size") <= _LARGEST_ORDER
+    return bought.assign(valid=orders.valid.transform("any"))[is_look]
 
 
-def _first_meetings(events: pd.DataFrame, data: "HeteroData") -> pd.DataFrame:
-    """One row for each user and item, unless the user has disliked it."""
-    first = events.sort_values(["valid", "at"], kind="stable").drop_duplicates(["user", "item"])
-    user, item = data["user", "disliked", "item"].edge_index.numpy()
-    count = data["item"].num_nodes
-    return first[~np.isin(first.user * count + first["item"], user * count + item)].copy()
+def _distinct_tastes(events: pd.DataFrame, data: "HeteroData") -> pd.DataFrame:
+    """A row for each user and candidate on each side of the split, unless disliked or owned."""
+    items = data["item"].num_nodes
+
+    def pair(user: np.ndarray, candidate: np.ndarray) -> np.ndarray:
+        return user * (items + data["outfit"].num_nodes) + candidate
+
+    events = events.assign(pair=pair(events.user.to_numpy(), events["item"].to_numpy()))
+    rows = events.sort_values(["owned", "at"]).drop_duplicates(["pair", "valid"], keep="last")
+    unwanted = rows.valid & rows.pair.isin(rows.pair[rows.owned & ~rows.valid])
+    for target, first in (("item", 0), ("outfit", items)):
+        user, disliked = data["user", "disliked", target].edge_index.numpy()
+        unwanted |= rows.pair.isin(pair(user, disliked + first))
+    return rows[~unwanted].sort_values(["pair", "valid"])

@@ -1,6 +1,10 @@
-"""From a snapshot to a model: fit with early stopping, then refit on every row."""
+"""From a snapshot to a model.
 
-import math
+The scorer and the graph branch each train until validation stops improving, and are blended.
+The rankers are fitted on the validation rows. Then all but the rankers is fitted again, on
+every row.
+"""
+
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,109 +16,145 @@ import torch
 from torch_geometric.data import HeteroData
 
 from graphrec.errors import ModelError
+from graphrec.loaders.subgraph import keep_only
 from graphrec.model.config import TrainConfig
-from graphrec.model.factors import NOBODY, Factors
-from graphrec.model.model import Card, Model
+from graphrec.model.factors import NOBODY
+from graphrec.model.model import TASKS, Card, Model
 from graphrec.progress import log
-from graphrec.train.examples import DAY, Examples, build_examples
-from graphrec.train.trainer import Trainer
+from graphrec.train.blend import Part, blended
+from graphrec.train.epochs import train_for, train_until_no_better
+from graphrec.train.examples import DAY, Examples, build_examples, candidate_slots
+from graphrec.train.gathering import gather_evidence
+from graphrec.train.likeness import likeness_part
+from graphrec.train.trainer import GRAPH, SCORER, Trainer
 from graphrec.train.validation import Validator
 
 _UNVALIDATED_EPOCHS = 5
 _RECENT = 14 * DAY  # A use of this age counts half in the prior.
+_GRAPH_SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 def fit(data: HeteroData, config: TrainConfig, preset: str, device: torch.device) -> Model:
     data = _without_bare_items(data)
     examples = build_examples(data, config.seed)
-    train = examples[~examples.valid]
-    if not len(train):
-        raise ModelError(
-            "There is nothing to learn from. Import outfits of two or more items, or "
-            "interactions, that are not all marked valid or test."
-        )
-    validator = Validator(examples, data["item"].slot.numpy(), config.seed)
+    job = _Job(data, config, preset, device)
+    validator = Validator(examples, candidate_slots(data), config.seed, config.prior)
     with _reproducibly():
         if not validator.contests:
-            epochs = min(config.epochs, _UNVALIDATED_EPOCHS)
-            model = _train_for(epochs, Trainer(data, examples, config, device), data)
-            note = "There were too few rows to validate on, so its accuracy is unknown."
-            return _with_card(model, preset=preset, notes=[note])
-        model = _train_until_no_better(Trainer(data, train, config, device), data, validator)
-        if config.refit:
-            log.info("Training again with the validation rows")
-            refitted = _train_for(model.card.epochs, Trainer(data, examples, config, device), data)
-            model = replace(refitted, prior_weights=model.prior_weights, card=model.card)
-    return _with_card(model, preset=preset)
+            return job.unvalidated(examples)
+        model = job.validated(examples[~examples.valid], validator)
+        if config.ranker:
+            from graphrec.train.second_stage import with_rankers
+
+            model = with_rankers(model, data, examples, config.seed)
+        return job.refitted(model, examples) if config.refit else model
 
 
-def _train_until_no_better(trainer: Trainer, data: HeteroData, validator: Validator) -> Model:
-    config = trainer.config
-    best, best_merit, notes = None, -math.inf, []
-    for epoch in range(1, config.epochs + 1):
-        loss = trainer.run_epoch(f"Epoch {epoch}")
-        if not math.isfinite(loss):
-            notes = [f"The loss turned NaN in epoch {epoch}; an earlier epoch was kept."]
-            break
-        model = _current_model(trainer, data, epoch)
-        verdict = validator.judge(model, config.prior)
-        aucs = ", ".join(
-            f"{task} {figures['auc']:.4f}" for task, figures in verdict.figures.items()
+class _Job:
+    def __init__(
+        self, data: HeteroData, config: TrainConfig, preset: str, device: torch.device
+    ) -> None:
+        self.data, self.config, self.preset, self.device = data, config, preset, device
+        self.networks = [
+            name for name, used in ((SCORER, config.scorer), (GRAPH, config.graph)) if used
+        ]
+
+    def validated(self, examples: Examples, validator: Validator) -> Model:
+        def model_of(*parts: Part) -> Model:
+            return self._model(list(parts), examples)
+
+        parts = [
+            train_until_no_better(
+                self._trainer(name, examples), lambda p: validator.judge(model_of(p))
+            )
+            for name in self.networks
+        ]
+        mixes = [(1 - share, share) for share in _GRAPH_SHARES] if len(parts) > 1 else [(1.0,)]
+        models = (
+            model_of(*(replace(p, share=s) for p, s in zip(parts, mix, strict=True) if s))
+            for mix in mixes
         )
-        log.info(f"Epoch {epoch}: loss {loss:.4f}, validation AUC {aucs}")
-        if verdict.merit > best_merit:
-            best_merit = verdict.merit
-            best = replace(model, prior_weights=verdict.prior_weights)
-            best = _with_card(best, validation=verdict.figures)
-        elif best is None or epoch >= best.card.epochs + config.patience:
-            break
-    if best is None:
-        raise _diverged()
-    return _with_card(best, notes=notes)
+        verdict, model = max(
+            ((validator.judge(m), m) for m in models), key=lambda pair: pair[0].merit
+        )
+        card = replace(model.card, validation=verdict.figures)
+        return replace(model, prior_weights=model.prior_weights | verdict.prior_weights, card=card)
+
+    def refitted(self, model: Model, examples: Examples) -> Model:
+        log.info("Training again with the validation rows")
+        card = model.card
+        parts = [
+            replace(train_for(epochs, self._trainer(name, examples)), share=card.shares[name])
+            for name, epochs in card.epochs.items()
+        ]
+        return replace(
+            self._model(parts, examples),
+            prior_weights=model.prior_weights,
+            card=card,
+            evidence=gather_evidence(self.data, examples, self.config.seed)
+            if model.rankers
+            else None,
+            rankers=model.rankers,
+        )
+
+    def unvalidated(self, examples: Examples) -> Model:
+        if len(examples):
+            epochs = min(self.config.epochs, _UNVALIDATED_EPOCHS)
+            part = train_for(epochs, self._trainer(self.networks[0], examples))
+            note = "There were too few rows to validate on, so its accuracy is unknown."
+        else:
+            part = likeness_part(self.data)
+            note = "With no outfits or interactions to learn from, it pairs items by likeness."
+        return self._model([replace(part, notes=(note,))], examples)
+
+    def _trainer(self, network: str, examples: Examples) -> Trainer:
+        return Trainer(network, self.data, examples, self.config, self.device)
+
+    def _model(self, parts: list[Part], examples: Examples) -> Model:
+        data, factors = self.data, blended(parts)
+        widths = {name: width for part in parts for name, width in part.widths.items()}
+        uses, prior = _popularity(data, examples, len(factors.items))
+        signals = {
+            "photos": "visual" in widths or (self.config.grcn and data["item"].photo.any()),
+            "text": "text" in widths or (self.config.grcn and data["item"].text.any()),
+            "attributes": "attribute" in widths,
+            "outfits" if data["outfit"].num_nodes else "orders": examples.has_context.any(),
+            "users": (examples.user != NOBODY).any(),
+        }
+        card = Card(
+            preset=self.preset,
+            config=asdict(self.config),
+            signals=[signal for signal, used in signals.items() if used],
+            widths=widths,
+            epochs={part.name: part.epochs for part in parts},
+            shares={part.name: part.share for part in parts},
+            validation={},
+            device=self.device.type,
+            trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
+            notes=[note for part in parts for note in part.notes],
+        )
+        return Model(
+            item_ids=data["item"].id,
+            outfit_ids=data["outfit"].id if len(uses) > data["item"].num_nodes + 1 else [],
+            user_ids=data["user"].id,
+            factors=factors,
+            uses=uses,
+            prior=prior,
+            prior_weights={} if self.config.prior else dict.fromkeys(TASKS, 0.0),
+            card=card,
+        )
 
 
-def _train_for(epochs: int, trainer: Trainer, data: HeteroData) -> Model:
-    for epoch in range(1, epochs + 1):
-        loss = trainer.run_epoch(f"Epoch {epoch} of {epochs}")
-        if not math.isfinite(loss):
-            raise _diverged()
-        log.info(f"Epoch {epoch} of {epochs}: loss {loss:.4f}")
-    return _current_model(trainer, data, epochs)
-
-
-def _current_model(trainer: Trainer, data: HeteroData, epochs: int) -> Model:
-    scorer, examples = trainer.scorer, trainer.examples
-    tables = {name: table.cpu().numpy() for name, table in vars(scorer.all_factors()).items()}
-    if not all(np.isfinite(table).all() for table in tables.values()):
-        raise _diverged()
-    uses, prior = _popularity(examples, data["item"].num_nodes + 1)
-    has_outfits = data["outfit"].num_nodes > 0
-    signals = {
-        "photos": "visual" in scorer.towers,
-        "text": "text" in scorer.towers,
-        "attributes": "attribute" in scorer.towers,
-        "outfits" if has_outfits else "orders": examples.has_context.any(),
-        "users": (examples.user != NOBODY).any(),
-    }
-    card = Card(
-        preset="",
-        config=asdict(trainer.config),
-        signals=[signal for signal, used in signals.items() if used],
-        widths=scorer.widths,
-        epochs=epochs,
-        validation={},
-        device=trainer.device.type,
-        trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
-        notes=[],
-    )
-    weights = np.full(2, float(trainer.config.prior), np.float32)
-    return Model(data["item"].id, data["user"].id, Factors(**tables), uses, prior, weights, card)
-
-
-def _popularity(examples: Examples, size: int) -> tuple[np.ndarray, np.ndarray]:
-    age = np.nan_to_num(np.fmax.reduce(examples.at) - examples.at)
+def _popularity(data: HeteroData, examples: Examples, size: int) -> tuple[np.ndarray, np.ndarray]:
+    age = np.nan_to_num(np.fmax.reduce(examples.at, initial=np.nan) - examples.at)
+    uses = np.bincount(examples.target, minlength=size)
     recent_uses = np.bincount(examples.target, 1 / (1 + age / _RECENT), size)
-    return np.bincount(examples.target, minlength=size), np.log1p(recent_uses, dtype=np.float32)
+    if size > (items := data["item"].num_nodes) + 1:
+        # To choose an outfit is to choose its pieces.
+        outfit, piece = data["outfit", "contains", "item"].edge_index.numpy()
+        for counts in (uses, recent_uses):
+            np.add.at(counts, piece, counts[outfit + items])
+    return uses, np.log1p(recent_uses).astype(np.float32)
 
 
 def _without_bare_items(data: HeteroData) -> HeteroData:
@@ -124,18 +164,12 @@ def _without_bare_items(data: HeteroData) -> HeteroData:
     for (source, _, target), edges in data.edge_index_dict.items():
         if target == "item" and source != "item":
             keep[edges[1]] = True
-    return data if keep.all() else data.subgraph({"item": keep})
-
-
-def _with_card(model: Model, **changes: object) -> Model:
-    return replace(model, card=replace(model.card, **changes))  # type: ignore[arg-type]
-
-
-def _diverged() -> ModelError:
-    return ModelError(
-        "The loss turned NaN, so no model was stored and the live one still serves. "
-        "Lower learning_rate and id_learning_rate."
-    )
+    if not keep.any():
+        raise ModelError(
+            "There is nothing to learn from. Import items with titles or photos, or outfits or "
+            "interactions that are not marked test."
+        )
+    return keep_only(data, {"item": keep})
 
 
 @contextmanager

@@ -4,15 +4,32 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sparse
 
-from graphrec.domain import SLOTS
-from graphrec.model.factors import NOBODY
+from graphrec.model.factors import NOBODY, OUTFIT
 from graphrec.train.examples import Examples
 
-ANY_SLOT = len(SLOTS)  # What a row without context wants.
+ANY_ITEM = OUTFIT + 1  # What a row without context wants, unless it wants an outfit.
 
 
 def wanted_groups(examples: Examples, slots: np.ndarray) -> np.ndarray:
-    return np.where(examples.has_context, slots[examples.target], ANY_SLOT)
+    wanted = slots[examples.target]
+    return np.where(examples.has_context | (wanted == OUTFIT), wanted, ANY_ITEM)
+
+
+def in_group(slots: np.ndarray, group: int) -> np.ndarray:
+    return slots != OUTFIT if group == ANY_ITEM else slots == group
+
+
+def rows_by_task(examples: Examples, slots: np.ndarray) -> dict[str, np.ndarray]:
+    """The validation rows of each kind of list."""
+    # Without a context, a user with no earlier rows can only be given bestsellers.
+    personal = np.isin(examples.user, examples.user[~examples.valid]) & ~examples.has_context
+    is_outfit = slots[examples.target] == OUTFIT
+    tasks = {
+        "for_user": personal & ~is_outfit,
+        "goes_with": examples.has_context,
+        "outfits": personal & is_outfit,
+    }
+    return {task: np.flatnonzero(rows & examples.valid) for task, rows in tasks.items()}
 
 
 class KnownPositives:
@@ -44,9 +61,9 @@ class NegativeSampler:
     def __init__(self, examples: Examples, slots: np.ndarray, power: float) -> None:
         uses = np.bincount(examples.target, minlength=len(slots))
         self._pools = {}
-        for group in range(ANY_SLOT + 1):
+        for group in range(ANY_ITEM + 1):
             # An item that no row has is unknown, not unwanted, so it is not drawn.
-            pool = np.flatnonzero((uses > 0) & ((slots == group) | (group == ANY_SLOT)))
+            pool = np.flatnonzero((uses > 0) & in_group(slots, group))
             self._pools[group] = pool, np.cumsum(uses[pool] ** float(power))
 
     def draw(self, group: int, count: int, random: np.random.Generator) -> tuple[np.ndarray, ...]:

@@ -7,29 +7,35 @@
 The paper has no λid. Every term is an inner product, so the module only lays out `Factors`.
 """
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 from torch_geometric.data import HeteroData
+from torch_geometric.utils import to_dense_batch
 
-from graphrec.domain import SLOTS
+from graphrec.device import has_fast_bfloat16
 from graphrec.model.config import TrainConfig
-from graphrec.model.factors import Factors
+from graphrec.model.factors import NOBODY, OUTFIT, Factors
+from graphrec.train.examples import Examples, candidate_slots
+from graphrec.train.network import Network, with_nobody
 from graphrec.train.towers import build_towers
 
 _ID_SPREAD = 0.05
 
 
-class Scorer(nn.Module):
+class Scorer(Network):
     slots: Tensor
+    pieces: Tensor  # [outfits, pieces], padded with NOBODY.
     fit_weights: Tensor
     taste_weights: Tensor
     learned_items: Tensor
     learned_users: Tensor
 
-    def __init__(self, data: HeteroData, config: TrainConfig, users: Tensor, items: Tensor) -> None:
-        """`users` and `items` mark those in training rows. The others' id vectors count as zero."""
-        super().__init__()
-        self.config = config
+    def __init__(self, data: HeteroData, examples: Examples, config: TrainConfig) -> None:
+        super().__init__(config)
+        self.item_count = data["item"].num_nodes
+        users, items = _learned(data, examples)
         self.towers = nn.ModuleDict(build_towers(data, config))
         self.widths = dict.fromkeys(self.towers, config.dimensions) | {"id": config.factors}
 
@@ -39,7 +45,7 @@ class Scorer(nn.Module):
         for table in (self.user_table, self.item_table):
             nn.init.zeros_(table.weight)
             nn.init.normal_(table.weight[:, -config.factors - 1 : -1], std=_ID_SPREAD)
-        self.slot_logits = nn.Parameter(torch.zeros(len(SLOTS), len(SLOTS)))
+        self.slot_logits = nn.Parameter(torch.zeros(OUTFIT + 1, OUTFIT + 1))
 
         lambdas = torch.tensor([getattr(config, f"lambda_{name}") for name in self.widths])
         etas = torch.tensor([*(getattr(config, f"eta_{name}") for name in self.towers), 1.0])
@@ -47,48 +53,69 @@ class Scorer(nn.Module):
         fit_weights = config.mu * lambdas / lambdas.sum().clamp(min=1e-12)
         self.register_buffer("fit_weights", fit_weights.repeat_interleave(widths))
         self.register_buffer("taste_weights", (1 - config.mu) * etas.repeat_interleave(widths))
-        self.register_buffer("slots", data["item"].slot)
+        self.register_buffer("slots", torch.from_numpy(candidate_slots(data)))
+        self.register_buffer("pieces", _pieces_of_outfits(data))
         self.register_buffer("learned_users", users)
         self.register_buffer("learned_items", items)
 
     def forward(self, users: Tensor, items: Tensor) -> tuple[Factors, Tensor]:
-        """The factors of just these users and items, and λreg·‖Θ‖² over what they involve."""
+        """The factors of just these users and sorted candidates, and λreg·‖Θ‖² over them."""
         config = self.config
         user_rows = self.user_table(users) * self.learned_users[users, None]
-        item_rows = self.item_table(items) * self.learned_items[items, None]
-        id_vectors = item_rows[:, :-1]
-        if self.training and config.id_dropout:
-            id_vectors = id_vectors * (torch.rand_like(id_vectors[:, :1]) >= config.id_dropout)
-        vectors = torch.cat([*(tower(items) for tower in self.towers.values()), id_vectors], dim=1)
+        vectors, biases, item_norm = self._candidates(items)
         factors = Factors(
-            items=_with_nobody(vectors),
-            item_bias=_with_nobody((1 - config.mu) * item_rows[:, -1]),
-            users=_with_nobody(self.taste_weights * user_rows[:, :-1]),
-            user_bias=_with_nobody((1 - config.mu) * user_rows[:, -1]),
+            items=with_nobody(vectors),
+            item_bias=with_nobody((1 - config.mu) * biases),
+            users=with_nobody(self.taste_weights * user_rows[:, :-1]),
+            user_bias=with_nobody((1 - config.mu) * user_rows[:, -1]),
             fit_weights=self.fit_weights,
-            slots=_with_nobody(self.slots[items]),
+            slots=with_nobody(self.slots[items]),
             slot_weights=self.slot_logits.exp(),
+            set_attention=vectors.new_zeros(len(items) + 1, 0),
+            set_values=vectors.new_zeros(len(items) + 1, 0),
         )
         shared = sum(parameter.square().sum() for parameter in self.shared_parameters())
-        own = user_rows.square().sum() + item_rows.square().sum()
+        own = user_rows.square().sum() + item_norm
         return factors, config.regularization * shared + config.id_regularization * own
 
-    def shared_parameters(self) -> list[nn.Parameter]:
-        return [*self.towers.parameters(), self.slot_logits]
-
-    def table_parameters(self) -> list[Tensor]:
-        """Those with a row per user or item, and so with sparse gradients."""
-        return [self.user_table.weight, self.item_table.weight]
-
-    @torch.no_grad()
-    def all_factors(self) -> Factors:
-        self.eval()
-        users, items = (
-            torch.arange(len(marks), device=marks.device)
-            for marks in (self.learned_users, self.learned_items)
+    def _candidates(self, candidates: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Vectors, biases and ‖id rows‖². An outfit is the mean of its pieces, plus its own v."""
+        is_outfit = candidates >= self.item_count
+        pieces = self.pieces[candidates[is_outfit] - self.item_count]
+        # Sorted, so the items come first. An empty place stands for item 0, with no weight.
+        needed, places = torch.cat([candidates, pieces.clamp(min=0).flatten()]).unique(
+            return_inverse=True
         )
-        return self(users, items)[0]
+        rows = self.item_table(needed) * self.learned_items[needed, None]
+        items = needed[needed < self.item_count]
+        for_outfits = (0, 0, 0, len(needed) - len(items))
+        with torch.autocast(
+            items.device.type, torch.bfloat16, self.training and has_fast_bfloat16(items.device)
+        ):
+            contents = [functional.pad(tower(items), for_outfits) for tower in self.towers.values()]
+        vectors = torch.cat([*contents, rows[:, :-1]], dim=1)
+        own, of_pieces = places[: len(candidates)], places[len(candidates) :].view_as(pieces)
+        if len(pieces):
+            shares = functional.normalize((pieces != NOBODY).float(), p=1)
+            means = functional.embedding_bag(
+                of_pieces, vectors, per_sample_weights=shares, mode="sum"
+            )
+            vectors = vectors[own] + functional.pad(means, (0, 0, len(own) - len(means), 0))
+        return vectors, rows[own, -1], rows.square().sum()
 
 
-def _with_nobody(table: Tensor) -> Tensor:
-    return torch.cat([table, table.new_zeros(1, *table.shape[1:])])
+def _learned(data: HeteroData, examples: Examples) -> tuple[Tensor, Tensor]:
+    """Marks the users and candidates in training rows. The others' id vectors count as zero."""
+    users = np.isin(np.arange(data["user"].num_nodes), examples.user)
+    chosen = np.isin(np.arange(len(candidate_slots(data))), examples.target)
+    outfit, piece = data["outfit", "contains", "item"].edge_index.numpy()
+    if len(outfits := chosen[data["item"].num_nodes :]):
+        chosen[piece[outfits[outfit]]] = True
+    return torch.from_numpy(users), torch.from_numpy(chosen)
+
+
+def _pieces_of_outfits(data: HeteroData) -> Tensor:
+    outfit, item = data["outfit", "contains", "item"].edge_index
+    if not len(item):
+        return item.view(0, 1)
+    return to_dense_batch(item, outfit, NOBODY, batch_size=data["outfit"].num_nodes)[0]

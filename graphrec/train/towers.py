@@ -36,7 +36,7 @@ class FrozenTower(nn.Module):
 
 class AttributeTower(nn.Module):
     values: Tensor  # [items, kinds]: 0 is missing, n is attribute value n − 1.
-    likeness: Tensor  # Sparse [values, values]; each row sums to 1.
+    likeness: Tensor
 
     def __init__(self, data: HeteroData, config: TrainConfig) -> None:
         super().__init__()
@@ -45,7 +45,7 @@ class AttributeTower(nn.Module):
         values = torch.zeros(data["item"].num_nodes, len(KINDS), dtype=torch.long)
         values[item, kinds[value]] = value + 1
         self.register_buffer("values", values, persistent=False)
-        self.register_buffer("likeness", _likeness(data), persistent=False)
+        self.register_buffer("likeness", attribute_likeness(data), persistent=False)
         self.embeddings = nn.Parameter(torch.randn(len(kinds), _VALUE_DIMENSIONS))
         hidden = max(config.dimensions, 256)
         self.layers = nn.Sequential(
@@ -57,7 +57,8 @@ class AttributeTower(nn.Module):
         )
 
     def forward(self, items: Tensor) -> Tensor:
-        smoothed = nn.functional.pad(self.likeness @ self.embeddings, (0, 0, 1, 0))
+        with torch.autocast(items.device.type, enabled=False):  # Sparse products need float32.
+            smoothed = nn.functional.pad(self.likeness @ self.embeddings, (0, 0, 1, 0))
         values = self.values[items]
         embedded = nn.functional.embedding(values, smoothed)
         return self.layers(embedded.flatten(1)) * values.any(1, keepdim=True)
@@ -70,6 +71,11 @@ def build_towers(data: HeteroData, config: TrainConfig) -> dict[str, nn.Module]:
     towers: dict[str, nn.Module] = {}
     if photos.any() and (config.lambda_visual or config.eta_visual):
         layers = nn.Sequential(nn.Linear(photos.shape[1], size), nn.Sigmoid())
+        if hidden := config.visual_hidden:
+            layers = nn.Sequential(
+                *(nn.Dropout(config.dropout), nn.Linear(photos.shape[1], hidden), nn.GELU()),
+                *(nn.Dropout(config.dropout), nn.Linear(hidden, size)),
+            )
         towers["visual"] = FrozenTower(photos, layers)
     if items.text.any() and (config.lambda_text or config.eta_text):
         norm = nn.LayerNorm(size)
@@ -85,7 +91,8 @@ def build_towers(data: HeteroData, config: TrainConfig) -> dict[str, nn.Module]:
     return towers
 
 
-def _likeness(data: HeteroData) -> Tensor:
+def attribute_likeness(data: HeteroData) -> Tensor:
+    """Sparse [values, values]: each row weighs a value and those like it, and sums to 1."""
     count = data["attribute_value"].num_nodes
     similar = data["attribute_value", "similar_to", "attribute_value"]
     pairs = torch.cat([similar.edge_index, torch.arange(count).expand(2, -1)], dim=1)

@@ -4,15 +4,19 @@ import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.optim import Adam, Optimizer, SparseAdam
 from torch_geometric.data import HeteroData
 
 from graphrec.model.config import TrainConfig
-from graphrec.model.factors import NOBODY
+from graphrec.model.factors import NOBODY, Factors
 from graphrec.progress import bar
-from graphrec.train.examples import Examples
+from graphrec.train.branch import GraphBranch
+from graphrec.train.examples import Examples, candidate_slots
+from graphrec.train.network import Network
 from graphrec.train.sampling import KnownPositives, NegativeSampler, wanted_groups
 from graphrec.train.scorer import Scorer
 
+SCORER, GRAPH = "scorer", "graph branch"
 _FEWEST_STEPS = 20  # In an epoch, so that a small shop's model moves too.
 
 
@@ -30,25 +34,57 @@ def softmax_loss(positive: Tensor, negatives: Tensor, draws: Tensor) -> Tensor:
 
 class Trainer:
     def __init__(
-        self, data: HeteroData, examples: Examples, config: TrainConfig, device: torch.device
+        self,
+        name: str,
+        data: HeteroData,
+        examples: Examples,
+        config: TrainConfig,
+        device: torch.device,
     ) -> None:
-        self.examples, self.config, self.device = examples, config, device
-        self.slots = slots = data["item"].slot.numpy()
-        self.known = KnownPositives(examples, len(slots))
-        self.sampler = NegativeSampler(examples, slots, config.popularity_power)
-        self.random = np.random.default_rng(config.seed)
         torch.manual_seed(config.seed)
-        users = torch.from_numpy(np.isin(np.arange(data["user"].num_nodes), examples.user))
-        items = torch.from_numpy(np.isin(np.arange(len(slots)), examples.target))
-        self.scorer = Scorer(data, config, users, items).to(device)
-        self.optimizers = [
-            torch.optim.Adam(self.scorer.shared_parameters(), config.learning_rate, fused=True),
-            torch.optim.SparseAdam(self.scorer.table_parameters(), config.id_learning_rate),
-        ]
+        self.random = np.random.default_rng(config.seed)
+        if name == GRAPH:
+            config = config.for_graph_branch(len(examples))
+            self.network: Network = GraphBranch(data, examples, config, device).to(device)
+        else:
+            self.network = Scorer(data, examples, config).to(device)
+        self.name, self.examples, self.config, self.device = name, examples, config, device
+        self.slots = candidate_slots(data)
+        self._counts = data["user"].num_nodes, len(self.slots)
+        self.known = KnownPositives(examples, len(self.slots))
+        self.sampler = NegativeSampler(examples, self.slots, config.popularity_power)
+        self._shared, tables = self.network.shared_parameters(), self.network.table_parameters()
+        self.optimizers: list[Optimizer] = [Adam(self._shared, config.learning_rate, fused=True)]
+        if tables:
+            self.optimizers.append(SparseAdam(tables, config.id_learning_rate))
+        self._averages = [parameter.detach().clone() for parameter in self._shared]
+        self._steps = 0
+
+    @torch.no_grad()
+    def factors(self) -> Factors:
+        """Of all users and candidates, with the shared weights averaged over recent steps."""
+        self.network.eval()
+        self._swap_averages()
+        everyone = (torch.arange(count, device=self.device) for count in self._counts)
+        factors, _ = self.network(*everyone)
+        self._swap_averages()
+        return factors
+
+    def _swap_averages(self) -> None:
+        for parameter, average in zip(self._shared, self._averages, strict=True):
+            parameter.data, average.data = average.data, parameter.data
+
+    @torch.no_grad()
+    def _update_averages(self) -> None:
+        self._steps += 1
+        memory = min(self.config.averaging, self._steps / (self._steps + 9))
+        for parameter, average in zip(self._shared, self._averages, strict=True):
+            average.lerp_(parameter, 1 - memory)
 
     def run_epoch(self, label: str) -> float:
         """Returns the mean loss of a row."""
-        self.scorer.train()
+        self.network.train()
+        self.network.start_epoch()
         # An outfit's rows stay together, so that its pieces are encoded once.
         origins = self.examples.origin
         order = np.argsort(self.random.permutation(origins.max() + 1)[origins], kind="stable")
@@ -60,6 +96,7 @@ class Trainer:
             for optimizer in self.optimizers:
                 optimizer.step()
                 optimizer.zero_grad()
+            self._update_averages()
             total += loss.detach()
         return total.item() / len(order)
 
@@ -74,17 +111,17 @@ class Trainer:
         # Only the users and items of this step are computed, and numbered anew for it.
         users = _Numbering(self.device, user)
         items = _Numbering(self.device, context, batch.target, *(d[0] for d in draws.values()))
-        factors, loss = self.scorer(users.members, items.members)
-        askers, targets = users.of(user), items.of(batch.target)
-        queries = factors.queries(askers, items.of(context), factors.slots[targets])
-        positive = factors.score_pairs(queries, askers, targets)
+        factors, loss = self.network(users.members, items.members)
+        targets = items.of(batch.target)
+        queries = factors.queries(users.of(user), items.of(context), factors.slots[targets])
+        positive = factors.score_pairs(queries, targets)
 
         loss_of = bpr_loss if self.config.loss == "bpr" else softmax_loss
         for group, (negatives, counts) in draws.items():
             members = np.flatnonzero(groups == group)
             weights = self.known.allowed(rows[members], negatives) * counts.astype(np.float32)
             chosen = torch.as_tensor(members, device=self.device)
-            scores = factors.score_all(queries[chosen], askers[chosen], items.of(negatives))
+            scores = factors.score_all(queries[chosen], items.of(negatives))
             loss = loss + loss_of(
                 positive[chosen], scores, torch.as_tensor(weights, device=self.device)
             )

@@ -7,19 +7,18 @@ import numpy as np
 from graphrec.metrics import losses
 from graphrec.model.model import Model
 from graphrec.train.examples import Examples
-from graphrec.train.sampling import ANY_SLOT, KnownPositives, wanted_groups
+from graphrec.train.sampling import KnownPositives, in_group, rows_by_task, wanted_groups
 
-TASKS = ("for_user", "goes_with")  # Rows without, and with, given items.
 _MOST_ROWS = 10_000
 _NEGATIVES = 500
 # The last is so large that popularity decides, for shops where the scorer cannot beat it.
-_PRIOR_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 5.0, 1000.0)
+_PRIOR_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 1000.0)
 
 
 @dataclass(frozen=True)
 class Verdict:
     merit: float  # What early stopping compares.
-    prior_weights: np.ndarray
+    prior_weights: dict[str, float]
     figures: dict[str, dict[str, float]]
 
 
@@ -36,19 +35,18 @@ class _Contest:
 
 
 class Validator:
-    def __init__(self, examples: Examples, slots: np.ndarray, seed: int) -> None:
+    def __init__(self, examples: Examples, slots: np.ndarray, seed: int, with_prior: bool) -> None:
+        self._with_prior = with_prior
+        self._importance: dict[str, int] = {}
         random = np.random.default_rng(seed)
         known = KnownPositives(examples, len(slots))
         groups = wanted_groups(examples, slots)
-        held_back = random.permutation(np.flatnonzero(examples.valid))
-        # Without a context, a user with no earlier rows can only be given bestsellers.
-        seen = np.isin(examples.user, examples.user[~examples.valid])
-        held_back = held_back[(examples.has_context | seen)[held_back]]
         self.contests: dict[str, list[_Contest]] = {}
-        for task, has_context in zip(TASKS, (False, True), strict=True):
-            sample = held_back[examples.has_context[held_back] == has_context][:_MOST_ROWS]
+        for task, held_back in rows_by_task(examples, slots).items():
+            self._importance[task] = len(held_back)
+            sample = random.permutation(held_back)[:_MOST_ROWS]
             for group in np.unique(groups[sample]):
-                pool = np.flatnonzero((slots == group) | (group == ANY_SLOT))
+                pool = np.flatnonzero(in_group(slots, group))
                 negatives = random.permutation(pool)[:_NEGATIVES]
                 rows = sample[groups[sample] == group]
                 allowed = known.allowed(rows, negatives)
@@ -56,18 +54,18 @@ class Validator:
                     contest = _Contest(examples[rows[open_rows]], negatives, allowed[open_rows])
                     self.contests.setdefault(task, []).append(contest)
 
-    def judge(self, model: Model, with_prior: bool) -> Verdict:
-        weights = _PRIOR_WEIGHTS if with_prior else (0.0,)
-        chosen = np.full(len(TASKS), float(with_prior), np.float32)
+    def judge(self, model: Model) -> Verdict:
+        weights = _PRIOR_WEIGHTS if self._with_prior else (0.0,)
+        chosen = {}
         figures, merits = {}, []
         for task, contests in self.contests.items():
             # [ways to score, rows]: each weight of the prior, and last popularity alone.
             lost = np.concatenate([_share_lost(model, c, weights) for c in contests], axis=1)
             aucs, mrrs = 1 - lost.mean(1), (1 / (1 + lost * _NEGATIVES)).mean(1)
             # Lists need the top of the ranking right, and scores all of it; this weighs both.
-            merit = -np.log1p(lost * _NEGATIVES).mean(1) if with_prior else aucs
+            merit = -np.log1p(lost * _NEGATIVES).mean(1) if self._with_prior else aucs
             best = int(merit[:-1].argmax())
-            chosen[TASKS.index(task)] = weights[best]
+            chosen[task] = weights[best]
             merits.append(merit[best])
             figures[task] = {
                 "rows": lost.shape[1],
@@ -77,7 +75,8 @@ class Validator:
                 "popularity_mrr": float(mrrs[-1]),
                 "prior_weight": weights[best],
             }
-        return Verdict(float(np.mean(merits)) if merits else 0.0, chosen, figures)
+        overall = np.average(merits, weights=[self._importance[task] for task in figures])
+        return Verdict(float(overall), chosen, figures)
 
 
 def _share_lost(model: Model, contest: _Contest, weights: tuple[float, ...]) -> np.ndarray:

@@ -1,0 +1,96 @@
+"""Other libraries' models, saved as graphrec model files so that the same code judges them.
+
+Like graphrec's refit, they learn from the train and the validation rows.
+"""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import scipy.sparse as sparse
+import torch
+from torch_geometric.data import HeteroData
+from torch_geometric.nn import LightGCN
+
+from graphrec.model.factors import OUTFIT, Factors
+from graphrec.model.model import TASKS, Card, Model
+from graphrec.train.examples import build_examples, candidate_slots
+from graphrec.train.gathering import history_matrix
+
+LIGHTGCN_SECONDS = 600
+
+Vectors = tuple[np.ndarray, np.ndarray]  # Of users, and of candidates.
+
+
+def implicit_als(history: sparse.csr_matrix) -> Vectors:
+    from implicit.cpu.als import AlternatingLeastSquares
+
+    model = AlternatingLeastSquares(factors=128, regularization=50, alpha=20, random_state=0)
+    model.fit(history, show_progress=False)
+    return model.user_factors, model.item_factors
+
+
+def implicit_bpr(history: sparse.csr_matrix) -> Vectors:
+    from implicit.cpu.bpr import BayesianPersonalizedRanking
+
+    model = BayesianPersonalizedRanking(factors=128, iterations=300, random_state=0)
+    model.fit(history, show_progress=False)
+    return model.user_factors, model.item_factors
+
+
+def pyg_lightgcn(history: sparse.csr_matrix) -> Vectors:
+    """Trained for a fixed time, since an epoch on a large graph takes minutes."""
+    torch.manual_seed(0)
+    users, nodes = history.shape[0], sum(history.shape)
+    pairs = torch.tensor(np.stack(history.nonzero())).long() + torch.tensor([[0], [users]])
+    edges = torch.cat([pairs, pairs.flip(0)], dim=1)
+    model = LightGCN(nodes, embedding_dim=64, num_layers=2)
+    optimizer = torch.optim.Adam(model.parameters(), 0.01)
+    deadline = time.monotonic() + LIGHTGCN_SECONDS
+    while time.monotonic() < deadline:
+        chosen = pairs[:, torch.randint(pairs.shape[1], (32_768,))]
+        others = torch.stack([chosen[0], torch.randint_like(chosen[1], users, nodes)])
+        asked = torch.cat([chosen, others], dim=1)
+        optimizer.zero_grad()
+        model.recommendation_loss(*model(edges, asked).chunk(2), node_id=asked.unique()).backward()
+        optimizer.step()
+    vectors = model.get_embedding(edges).detach().numpy()
+    return vectors[:users], vectors[users:]
+
+
+PEERS: dict[str, Callable[[sparse.csr_matrix], Vectors]] = {
+    "implicit-als": implicit_als,
+    "implicit-bpr": implicit_bpr,
+    "pyg-lightgcn": pyg_lightgcn,
+}
+
+
+def save_peer(name: str, data: HeteroData, path: Path) -> None:
+    examples = build_examples(data, seed=0)
+    history = (history_matrix(data, examples)[:-1, :-1] > 0).astype(np.float32)
+    users, items = (
+        np.pad(table, ((0, 1), (0, 0))) for table in PEERS[name](sparse.csr_matrix(history))
+    )
+    nothing = np.zeros(len(items), np.float32)
+    factors = Factors(
+        items=items,
+        item_bias=nothing,
+        users=users,
+        user_bias=np.zeros(len(users), np.float32),
+        fit_weights=np.zeros(items.shape[1], np.float32),
+        slots=np.append(candidate_slots(data), 0),
+        slot_weights=np.ones((OUTFIT + 1, OUTFIT + 1), np.float32),
+        set_attention=items[:, :0],
+        set_values=items[:, :0],
+    )
+    Model(
+        item_ids=data["item"].id,
+        outfit_ids=data["outfit"].id if len(items) > data["item"].num_nodes + 1 else [],
+        user_ids=data["user"].id,
+        factors=factors,
+        uses=np.bincount(examples.target, minlength=len(items)),
+        prior=nothing,
+        prior_weights=dict.fromkeys(TASKS, 0.0),
+        card=Card(name, {}, ["users"], {"id": items.shape[1]}, {}, {}, {}, "cpu", "", []),
+    ).save(path)

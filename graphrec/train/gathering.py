@@ -1,0 +1,135 @@
+"""Gathering the evidence from training rows."""
+
+import numpy as np
+import scipy.sparse as sparse
+from torch_geometric.data import HeteroData
+
+from graphrec.domain import KINDS
+from graphrec.model.evidence import FACTS, GROUPINGS, Evidence, Matrix, balanced, counts
+from graphrec.model.factors import NOBODY
+from graphrec.progress import bar
+from graphrec.train.examples import DAY, Examples, candidate_slots
+
+_HALF_LIVES = {"today": 1, "this_week": 7, "this_month": 30}  # In days.
+_DIFFUSION_STEPS = (2, 6, 16, 48, 128)
+_DIFFUSION_MIXES = (0.3, 3.0, 30.0)  # The weight of links between items, against users' choices.
+_DIFFUSION_WIDTH = 48
+
+
+def gather_evidence(data: HeteroData, examples: Examples, seed: int) -> Evidence:
+    slots = candidate_slots(data)
+    history, together = history_matrix(data, examples), together_matrix(data, examples)
+    users, size = history.shape
+    diffusion = _diffusion(history, together, np.random.default_rng(seed))
+    return Evidence(
+        history=history,
+        together=together,
+        groups=_groups(data, size),
+        facts=_facts(data, examples, slots),
+        user_diffusion=diffusion[:users],
+        item_diffusion=diffusion[users:],
+    )
+
+
+def history_matrix(data: HeteroData, examples: Examples) -> Matrix:
+    personal = examples[examples.user != NOBODY]
+    # What was bought, or worn, says more than what was looked at.
+    weights = np.where(personal.owned | personal.has_context, 1, 0.3)
+    shape = (data["user"].num_nodes + 1, len(candidate_slots(data)) + 1)
+    return counts(personal.user, personal.target, shape, weights)
+
+
+def together_matrix(data: HeteroData, examples: Examples) -> Matrix:
+    items, size = data["item"].num_nodes, len(candidate_slots(data)) + 1
+    rows, columns = np.nonzero(examples.context != NOBODY)
+    pairs = counts(examples.target[rows], examples.context[rows, columns], (size, size))
+    if size == items + 1:
+        return pairs
+    outfit, piece = seen_pieces(data, examples)
+    pieces = counts(outfit + items, piece, (size, size))
+    return (pairs + pieces + pieces.T).tocsr()
+
+
+def seen_pieces(data: HeteroData, examples: Examples) -> np.ndarray:
+    """[2, n]: outfits and their items, less those outfits whose rows are held back."""
+    edges = data["outfit", "contains", "item"].edge_index.numpy()
+    return edges[:, np.isin(edges[0], examples.origin[examples.has_context])]
+
+
+def _groups(data: HeteroData, size: int) -> np.ndarray:
+    def spread(count: int, members: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        column = np.full(count, NOBODY)
+        column[members] = groups
+        return column
+
+    everyone = np.arange(data["item"].num_nodes)
+    columns = {
+        name: spread(size, everyone, data["item"][name])
+        for name in ("product", "title", "audience")
+    }
+    columns["category"] = spread(size, *data["item", "in_category", "category"].edge_index.numpy())
+    item, value = data["item", "has_attribute", "attribute_value"].edge_index.numpy()
+    kinds = data["attribute_value"].kind.numpy()
+    for kind in ("color", "pattern"):
+        chosen = kinds[value] == KINDS.index(kind)
+        columns[kind] = spread(size, item[chosen], value[chosen])
+    families = data["attribute_value", "in_family", "family"].edge_index.numpy()
+    columns["color_family"] = spread(len(kinds) + 1, *families)[columns["color"]]
+    return np.stack([columns[name] for name in GROUPINGS], axis=1).astype(np.int32)
+
+
+def _facts(data: HeteroData, examples: Examples, slots: np.ndarray) -> np.ndarray:
+    """Counts are relative to the average and times to the newest row, so a refit shifts none."""
+    size = len(slots) + 1
+
+    def padded(column: np.ndarray) -> np.ndarray:
+        return np.pad(column.astype(float), (0, size - len(column)), constant_values=np.nan)
+
+    def relative(weights: np.ndarray) -> np.ndarray:
+        uses = np.bincount(examples.target, weights, size)
+        return uses / (uses.mean() or 1)
+
+    days_ago = (np.fmax.reduce(examples.at) - examples.at) / DAY
+    age, rest = np.full((2, size), np.nan)
+    np.fmax.at(age, examples.target, days_ago)
+    np.fmin.at(rest, examples.target, days_ago)
+    listed = data["item"].listed_at.numpy()
+    columns = {
+        "slot": padded(slots),
+        "price": padded(np.log1p(data["item"].price.numpy())),
+        "listed_at": padded((listed - np.fmax.reduce(listed)) / DAY),
+        "uses": relative(np.ones(len(examples))),
+        **{n: relative(np.nan_to_num(0.5 ** (days_ago / d))) for n, d in _HALF_LIVES.items()},
+        "age": age / (np.fmax.reduce(age) or 1),
+        "rest": rest,
+    }
+    return np.stack([columns[name] for name in FACTS], axis=1).astype(np.float32)
+
+
+def _diffusion(history: Matrix, together: Matrix, random: np.random.Generator) -> np.ndarray:
+    """Random vectors, spread over the graph. Near nodes end up with like ones: [nodes, views, d].
+
+    After many steps their cosines show what no short walk does, such as the season of an item.
+    """
+    nodes = sum(history.shape)
+    mixes = _DIFFUSION_MIXES if history.nnz and together.nnz else _DIFFUSION_MIXES[1:2]
+    views = []
+    for mix in bar("Diffusing", len(mixes), "graphs", mixes):
+        graph = sparse.block_array(
+            [[None, history], [history.T, together * np.float32(mix)]]
+        ).tocsr()
+        step = balanced(graph)
+        # Every walk ends in this one direction, which would drown out all the others.
+        steady = np.sqrt(graph.sum(1) / max(graph.sum(), 1))
+        vectors = random.standard_normal((nodes, _DIFFUSION_WIDTH), np.float32)
+        for count in range(1, max(_DIFFUSION_STEPS) + 1):
+            if count % 8 == 1:
+                vectors -= np.outer(steady, steady @ vectors)
+                vectors /= np.linalg.norm(vectors) + 1e-30
+            before, vectors = vectors, step @ vectors
+            if count in _DIFFUSION_STEPS:
+                # Two steps summed, since a walk between users and items swings to and fro.
+                view = before + vectors
+                view /= np.linalg.norm(view, axis=1, keepdims=True) + 1e-30
+                views.append(np.rint(np.clip(view * 200, -127, 127)).astype(np.int8))
+    return np.stack(views, axis=1)

@@ -1,0 +1,53 @@
+"""For a catalogue with no history: pieces go together as far as their style and color agree."""
+
+import numpy as np
+import torch
+from torch.nn import functional
+from torch_geometric.data import HeteroData
+
+from graphrec.model.factors import OUTFIT, Factors
+from graphrec.train.blend import Part
+from graphrec.train.network import with_nobody
+from graphrec.train.towers import attribute_likeness
+
+_WIDTH = 64
+
+
+def likeness_part(data: HeteroData) -> Part:
+    items = data["item"]
+    has = data["item", "has_attribute", "attribute_value"].edge_index
+    shape = (data["attribute_value"].num_nodes, items.num_nodes)
+    values = torch.sparse_coo_tensor(
+        has.flip(0), torch.ones(has.shape[1]), shape, check_invariants=True
+    )
+    modalities = {
+        "visual": items.palette,
+        "text": items.text,
+        "attribute": (values.T @ attribute_likeness(data)).to_dense(),
+    }
+    blocks = {name: _styles(f, items.slot) for name, f in modalities.items() if f.any()}
+    vectors = with_nobody(torch.cat([items.text[:, :0], *blocks.values()], dim=1)).numpy()
+    users = np.zeros((data["user"].num_nodes + 1, vectors.shape[1]), np.float32)
+    factors = Factors(
+        items=vectors,
+        item_bias=np.zeros(len(vectors), np.float32),
+        users=users,
+        user_bias=users.sum(1),
+        fit_weights=np.ones(vectors.shape[1], np.float32),
+        slots=with_nobody(items.slot).numpy(),
+        slot_weights=np.ones((OUTFIT + 1, OUTFIT + 1), np.float32),
+        set_attention=vectors[:, :0],
+        set_values=vectors[:, :0],
+    )
+    return Part("likeness", factors, {name: block.shape[1] for name, block in blocks.items()}, 0)
+
+
+def _styles(features: torch.Tensor, slots: torch.Tensor) -> torch.Tensor:
+    """Unit vectors of how each item differs from its slot's usual one, which is not style."""
+    present = features.any(1)
+    styles = torch.zeros_like(features)
+    for slot in slots.unique():
+        rows = present & (slots == slot)
+        styles[rows] = features[rows] - features[rows if rows.sum() > 1 else present].mean(0)
+    axes = torch.linalg.eigh(styles.T @ styles).eigenvectors[:, -_WIDTH:]
+    return functional.normalize(styles @ axes)

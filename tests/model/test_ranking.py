@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graphrec.errors import InputError
+from graphrec.model.factors import NOBODY
+from graphrec.model.model import MODEL_FILE, Model
+from graphrec.model.ranking import final_scores, marks, rank
+from graphrec.recommend.terms import score_terms
+from graphrec.tensorfile import TensorFormat
+from tests.graphs import styled_graph, trained
+
+ITEMS = 400
+
+
+@pytest.fixture(scope="module")
+def model():
+    data = styled_graph(looks=4000, items=ITEMS, users=2000)
+    model = trained(data, epochs=1, graph=False, learning_rate=1e-6, id_learning_rate=1e-6)
+    assert "goes_with" in model.rankers
+    return model
+
+
+items = st.integers(0, ITEMS - 1)
+queries = st.tuples(
+    st.integers(NOBODY, 20), st.lists(items | st.just(NOBODY), min_size=2, max_size=2)
+)
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(queries, min_size=1, max_size=3), st.sets(items), st.sets(items), st.integers(1, 450)
+)
+def test_a_list_is_full_ordered_allowed_and_scored_like_pairs(model, asked, absent, barred, k):
+    users, context = (np.array(column) for column in zip(*asked, strict=True))
+    candidates = np.array(sorted({*range(ITEMS)} - absent))
+    closed = marks(
+        [np.flatnonzero(np.isin(candidates, list(barred)))] * len(users), len(candidates)
+    )
+    places, scores = rank(model, users, context, candidates, closed, k)
+
+    length = min(k, ITEMS - len(absent | barred))
+    assert (places[:, :length] >= 0).all() and (places[:, length:] == -1).all()
+    listed, scores = candidates[places[:, :length]], scores[:, :length]
+    assert all(len({*row} - barred) == length for row in listed)
+    assert (np.diff(scores) <= 0).all()
+    one_by_one = final_scores(model, users, context, listed, np.zeros(len(users), bool))
+    assert np.isclose(scores, one_by_one, rtol=1e-3, atol=1e-3).mean() > 0.98
+
+
+def test_nothing_to_rank_gives_empty_lists(model):
+    none = np.array([], int)
+    assert rank(model, np.array([0]), np.array([[0]]), none, marks([none], 0), 5).places.size == 0
+
+
+def test_the_terms_add_up_to_the_score(model):
+    user, context, item = np.array([3]), np.array([[0]]), np.array([1])
+    terms = score_terms(model, user, context, item)
+    assert {"fit_visual", "fit_text", "fit_attribute", "evidence"} <= terms.keys()
+    [[score]] = final_scores(model, user, context, item[:, None], np.array([False]))
+    assert sum(terms.values()) == pytest.approx(score, rel=1e-4)
+
+
+def test_damaged_foreign_and_newer_files_are_refused(model, tmp_path):
+    path = tmp_path / "model"
+    model.save(path)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.raises(InputError, match="damaged"):
+        Model.load(path)
+    TensorFormat("snapshot", 1).save(path, {})
+    with pytest.raises(InputError, match="not a graphrec model"):
+        Model.load(path)
+    TensorFormat("model", MODEL_FILE.version + 1).save(path, {})
+    with pytest.raises(InputError, match="newer graphrec"):
+        Model.load(path)
