@@ -19,6 +19,7 @@ from graphrec.workspace import Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
+    import torch
     from torch_geometric.data import HeteroData
 
     from graphrec.demo import DemoShop
@@ -142,12 +143,9 @@ class Shop:
         """Fit a model, store it and make it live. With a snapshot, no database is used."""
         config = make_config(preset, {**(settings or {}), **({} if graph else {"graph": False})})
 
-        from graphrec.device import choose_device
-        from graphrec.loaders.snapshot import load_snapshot
         from graphrec.train.fit import fit
 
-        chosen = choose_device(device or self.workspace.settings.device)
-        data = load_snapshot(Path(snapshot)) if snapshot else self.hetero_data()
+        chosen, data = self._ready_to_train(device, snapshot)
         model = fit(data, config, preset, chosen)
         with self.workspace.writing():
             version = self.workspace.models.add(model)
@@ -156,17 +154,35 @@ class Shop:
                 self._write_pairings()
         return self.workspace.models.describe(version)
 
+    def sweep(
+        self,
+        grids: Sequence[Mapping[str, Sequence[object]]],
+        *,
+        preset: str = "default",
+        seeds: int = 1,
+        device: str | None = None,
+        snapshot: str | Path | None = None,
+    ) -> Iterator[pd.DataFrame]:
+        """Validation figures for each combination of each grid's values. No model is stored."""
+        from graphrec.train.sweep import expand, run_sweep
+
+        trials = expand(grids, preset)
+        chosen, data = self._ready_to_train(device, snapshot)
+        return run_sweep(data, trials, seeds, chosen)
+
     def evaluate(
         self,
         *questions: str | Path,
         k: Sequence[int] = (10, 20),
         slot: str | None = None,
         model: int | None = None,
+        report: str | Path | None = None,
     ) -> Evaluation:
         """Figures beside popularity, on the given questions or else on the rows marked `test`."""
         from graphrec.evaluate.step import run_evaluation
 
-        return run_evaluation(self._recommender(model), [Path(q) for q in questions], k, slot)
+        files, page = [Path(file) for file in questions], Path(report) if report else None
+        return run_evaluation(self._recommender(model), files, k, slot, page, self.workspace.photos)
 
     def recommend(
         self,
@@ -250,6 +266,15 @@ class Shop:
         from graphrec.doctor import examine
 
         return examine(self.workspace)
+
+    def _ready_to_train(
+        self, device: str | None, snapshot: str | Path | None
+    ) -> tuple[torch.device, HeteroData]:
+        from graphrec.device import choose_device
+        from graphrec.loaders.snapshot import load_snapshot
+
+        chosen = choose_device(device or self.workspace.settings.device)
+        return chosen, load_snapshot(Path(snapshot)) if snapshot else self.hetero_data()
 
     def _recommender(self, version: int | None) -> Recommender:
         from graphrec.recommend.recommender import Recommender

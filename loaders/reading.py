@@ -10,6 +10,7 @@ from graphrec.errors import InputError
 from graphrec.loaders import formats
 from graphrec.loaders.formats import iqon, own
 from graphrec.loaders.mapping import files_for, known_mappings, load_mapping, read_mapped
+from graphrec.loaders.names import table_named
 from graphrec.loaders.sheet import BadRow, BadRowsError, Sheet
 from graphrec.loaders.source import SUFFIXES, Source, open_sources, split_name
 from graphrec.loaders.suggestion import unrecognised
@@ -77,7 +78,8 @@ def _folder(reading: Reading, folder: Path, files: Sequence[Path]) -> None:
 
 def _file(reading: Reading, sources: Sequence[Source], label: object, named: bool) -> None:
     found = [_recognise(source, named) for source in sources]
-    if not any(found) and (named or any(map(own.is_meant, sources))):
+    expected = named or any(table_named(s.stem) and s.suffix != ".txt" for s in sources)
+    if expected and not any(found):
         if sources and sources[0].faults:
             raise BadRowsError(sources[0].faults)
         raise unrecognised(label, sources)

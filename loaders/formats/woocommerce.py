@@ -54,7 +54,8 @@ def read(source: Source) -> list[Sheet]:
         for line, row in zip(table.index, table.to_dict("records"), strict=True)
     }
     products = {line: row for line, row in rows.items() if not _is(row, "variation")}
-    known = {
+    # `id:123` or a SKU. Files that were made by hand often have the bare id.
+    known = {row["id"]: line for line, row in products.items() if row["id"]} | {
         reference: line
         for line, row in products.items()
         for reference in (f"id:{row['id']}", row["sku"])

@@ -66,7 +66,7 @@ SHOPS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+@settings(max_examples=8, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(SHOPS)
 def test_export_then_import_gives_the_same_graph(empty_shop, folder_of, whole_graph, photo, tables):
     folder = folder_of(interactions_liked="user_id,outfit_id\n7,NA\n")

@@ -70,5 +70,6 @@ def test_a_mapping_names_the_column_that_the_file_lacks(save):
 
 def test_a_folder_says_what_it_passed_over(save, tmp_path):
     save("items.csv", "item_id\na\n")
-    save("notes.txt", "Remember the milk\n")
-    assert "notes.txt" in plan_import([tmp_path], None).notes[0]
+    save("catalog_notes.txt", "Remember the milk\n")
+    save("test_questions.csv", "question,candidate,label\n1,a,1\n")
+    assert "catalog_notes.txt, test_questions.csv" in plan_import([tmp_path], None).notes[0]
