@@ -1,5 +1,6 @@
 """train and evaluate."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option, Typer
 
 from graphrec.cli.options import Json, ModelVersion, Slot, Workspace
-from graphrec.cli.output import print_json, print_table, remark, say
+from graphrec.cli.output import print_csv, print_json, print_table, remark, say
 from graphrec.model.config import PRESETS
 from graphrec.shop import Shop
 
@@ -16,25 +17,28 @@ if TYPE_CHECKING:
 
 commands = Typer()
 
+_SHOWN = ("model", "popularity", "gain")  # JSON and the report have more baselines.
+
+
+Preset = Annotated[str, Option(help=f"{', '.join(PRESETS)}.")]
+Device = Annotated[str | None, Option(help="auto, cpu, cuda or cuda:N.")]
+Snapshot = Annotated[Path | None, Option(metavar="FILE", help="Train from it, with no database.")]
+
 
 @commands.command()
 def train(
-    preset: Annotated[str, Option(help=f"{', '.join(PRESETS)}.")] = "default",
+    preset: Preset = "default",
     changes: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="A setting; repeatable.")
     ] = None,
-    device: Annotated[str | None, Option(help="auto, cpu, cuda or cuda:N.")] = None,
-    snapshot: Annotated[
-        Path | None, Option(metavar="FILE", help="Train from this file, with no database.")
-    ] = None,
+    device: Device = None,
+    snapshot: Snapshot = None,
     no_graph: Annotated[bool, Option("--no-graph", help="Leave the graph branch out.")] = False,
     as_json: Json = False,
     workspace: Workspace = None,
 ) -> None:
     """Fit a model, validate it, store it as a version and make it live."""
-    if any("=" not in change for change in changes or ()):
-        raise BadParameter("write it as key=value, such as epochs=10.", param_hint="--set")
-    settings = dict(change.split("=", 1) for change in changes or ())
+    settings = _settings(changes or [])
     with Shop(workspace) as shop:
         trained = shop.train(
             preset=preset, settings=settings, device=device, snapshot=snapshot, graph=not no_graph
@@ -50,6 +54,30 @@ def train(
 
 
 @commands.command()
+def sweep(
+    trials: Annotated[
+        list[str],
+        Argument(help='Settings to try, such as "mu=0.1,0.3 factors=32". Commas give a grid.'),
+    ],
+    preset: Preset = "default",
+    seeds: Annotated[int, Option(min=1, help="Train each so many times.")] = 1,
+    device: Device = None,
+    snapshot: Snapshot = None,
+    workspace: Workspace = None,
+) -> None:
+    """Try settings and seeds, and print their validation figures as CSV. No model is stored."""
+    grids = [
+        {key: values.split(",") for key, values in _settings(trial.split()).items()}
+        for trial in trials
+    ]
+    with Shop(workspace) as shop:
+        results = shop.sweep(grids, preset=preset, seeds=seeds, device=device, snapshot=snapshot)
+        for number, rows in enumerate(results):
+            print_csv(rows, header=number == 0)
+            sys.stdout.flush()
+
+
+@commands.command()
 def evaluate(
     questions: Annotated[
         list[Path] | None,
@@ -59,13 +87,18 @@ def evaluate(
         list[int] | None, Option("-k", show_default="10, 20", help="List length; repeatable.")
     ] = None,
     slot: Slot = None,
+    report: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Also write a page with curves and pictures.")
+    ] = None,
     model: ModelVersion = None,
     as_json: Json = False,
     workspace: Workspace = None,
 ) -> None:
     """Measure a model beside popularity, with 95% intervals."""
     with Shop(workspace) as shop:
-        evaluation = shop.evaluate(*questions or (), k=k or (10, 20), slot=slot, model=model)
+        evaluation = shop.evaluate(
+            *questions or (), k=k or (10, 20), slot=slot, model=model, report=report
+        )
     if as_json:
         return print_json(evaluation)
     remark(evaluation.notes)
@@ -76,22 +109,31 @@ def evaluate(
     return None
 
 
+def _settings(changes: list[str]) -> dict[str, str]:
+    if any("=" not in change for change in changes):
+        raise BadParameter("write a setting as key=value, such as epochs=10.")
+    return dict(change.split("=", 1) for change in changes)
+
+
 def _print_validation(validation: dict[str, dict[str, float]]) -> None:
     for task, figures in validation.items():
-        if "auc" not in figures:
-            continue
-        say(
-            f"Validation, {task.replace('_', ' ')}: AUC {figures['auc']:.4f} "
-            f"(popularity {figures['popularity_auc']:.4f}) on {figures['rows']:,} rows"
-        )
+        parts = []
+        if "auc" in figures:
+            parts.append(f"AUC {figures['auc']:.4f} (popularity {figures['popularity_auc']:.4f})")
+        if "ranker_auc_gain" in figures:
+            parts.append(f"{figures['ranker_auc_gain']:+.4f} AUC from the ranker")
+        say(f"Validation, {task.replace('_', ' ')}: {', '.join(parts)}")
 
 
 def _print_task(task: "Task") -> None:
     say(f"\n{task.name} ({task.rows:,} rows)")
     rows = [
-        [metric, *(f"{f.value:.4f} [{f.low:.4f}, {f.high:.4f}]" for f in systems.values())]
+        [
+            metric,
+            *(f"{f.value:.4f} [{f.low:.4f}, {f.high:.4f}]" for f in map(systems.get, _SHOWN) if f),
+        ]
         for metric, systems in task.figures.items()
     ]
-    print_table([["", *next(iter(task.figures.values()))], *rows], indent="  ")
+    print_table([["", *_SHOWN], *rows], indent="  ")
     for part in task.parts:
         _print_task(replace(part, name=f"{task.name}: {part.name}"))

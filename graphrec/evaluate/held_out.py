@@ -26,7 +26,26 @@ class Field:
     numbers: np.ndarray  # [places + 1]: the model's rows, and NOBODY last.
     slots: np.ndarray
     owned: Callable[[Sequence[str | None]], sparse.csr_array]
-    earlier: pd.DataFrame  # Rows of user and item: what was chosen outside the test rows.
+    earlier: pd.DataFrame  # Rows of user, item and in_outfit: the choices outside the test rows.
+
+    @cached_property
+    def baselines(self) -> dict[str, np.ndarray]:
+        """Scores [places] that know nothing of the query."""
+        size, earlier = len(self.ids), self.earlier
+        counted = {
+            "popularity by outfits": earlier[earlier.in_outfit],
+            "popularity by users": earlier.dropna(subset="user").drop_duplicates(["user", "item"]),
+        }
+        scores = {
+            "popularity": self.model.uses[self.numbers[:-1]],
+            **{
+                n: np.bincount(rows["item"], minlength=size)
+                for n, rows in counted.items()
+                if len(rows)
+            },
+            "random": np.random.default_rng(0).random(size),
+        }
+        return {name: values.astype(np.float32) for name, values in scores.items()}
 
 
 @dataclass(frozen=True)
@@ -94,7 +113,9 @@ class HeldOut:
     def items(self) -> Field:
         shelf, numbers = self._recommender.shelf, np.append(self._recommender.numbers, NOBODY)
         pieces = _placed(self._graph.table("export/outfits").explode("items"), "items", shelf.ids)
-        earlier = pd.concat([pieces, self._earlier_events(False, shelf.ids)], join="inner")
+        earlier = pd.concat(
+            [pieces.assign(in_outfit=True), self._earlier_events(False, shelf.ids)], join="inner"
+        )
         return Field(self._recommender.model, shelf.ids, numbers, shelf.slots, shelf.owned, earlier)
 
     @cached_property
@@ -113,7 +134,8 @@ class HeldOut:
         return self._graph.table("export/events").query("type != 'DISLIKED'")
 
     def _earlier_events(self, on_outfit: bool, ids: pd.Index) -> pd.DataFrame:
-        return _placed(self._events[self._events.on_outfit.eq(on_outfit)], "target", ids)
+        events = self._events[self._events.on_outfit.eq(on_outfit)]
+        return _placed(events.assign(in_outfit=False), "target", ids)
 
 
 def _placed(rows: pd.DataFrame, column: str, ids: pd.Index) -> pd.DataFrame:

@@ -1,9 +1,10 @@
 """Test queries, ranked against the whole catalogue and among a few drawn negatives."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+import scipy.sparse as sparse
 
 from graphrec import metrics
 from graphrec.evaluate.held_out import ANY_SLOT, Queries
@@ -17,10 +18,14 @@ _CUTOFFS = (1, 3, 5, 10, 20, 50)
 _QUERIES_AT_ONCE = 512
 
 
-def whole_catalog(name: str, queries: Queries, ks: Sequence[int]) -> Task:
-    """Against all of the wanted slot, less what the user already has."""
-    field, k = queries.field, max(ks)
-    hits = {system: np.zeros((len(queries), k), bool) for system in ("model", "popularity")}
+def model_lists(queries: Queries, k: int) -> np.ndarray:
+    return _lists(queries, k, baselines={})["model"]
+
+
+def _lists(queries: Queries, k: int, baselines: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """Each system's places [n, k], from all of the wanted slot less what the user already has."""
+    field = queries.field
+    lists = {system: np.full((len(queries), k), -1) for system in ("model", *baselines)}
     users = field.model.user_numbers(queries.users)
     barred = field.owned(list(queries.users)) + marks(list(queries.context), len(field.ids))
     batches = [
@@ -28,20 +33,25 @@ def whole_catalog(name: str, queries: Queries, ks: Sequence[int]) -> Task:
         for slot in np.unique(queries.wanted)
         for rows in chunks(np.flatnonzero(queries.wanted == slot), _QUERIES_AT_ONCE)
     ]
-    for slot, rows in bar(f"Ranking {name}", len(batches), "batches", batches):
+    for slot, rows in bar("Ranking", len(batches), "batches", batches):
         places = np.flatnonzero((field.slots == slot) | (slot == ANY_SLOT))
         items, closed = field.numbers[places], barred[rows][:, places]
         context = field.numbers[queries.context[rows]]
-        uses = field.model.uses[items].astype(np.float32)
-        top = np.argsort(-uses, kind="stable")[: k + closed.sum(1).max()]
-        popular = best_of(without(closed[:, top], np.tile(uses[top], (len(rows), 1))), k).places
-        lists = {
-            "model": rank(field.model, users[rows], context, items, closed, k).places,
-            "popularity": np.append(top, -1)[popular],
+        found = {
+            name: _best_for_all(scores[places], closed, k) for name, scores in baselines.items()
         }
-        for system, best in lists.items():
-            right = queries.answers[rows[:, None], places[best]].toarray()
-            hits[system][rows, : best.shape[1]] = right & (best >= 0)
+        found["model"] = rank(field.model, users[rows], context, items, closed, k).places
+        for system, best in found.items():
+            lists[system][rows, : best.shape[1]] = np.append(places, -1)[best]
+    return lists
+
+
+def whole_catalog(name: str, queries: Queries, ks: Sequence[int]) -> Task:
+    rows = np.arange(len(queries))[:, None]
+    hits = {
+        system: queries.answers[rows, places].toarray() & (places >= 0)
+        for system, places in _lists(queries, max(ks), queries.field.baselines).items()
+    }
     relevant = queries.answers.sum(1)
     values = {
         system: {m: v for k in ks for m, v in metrics.top_k(found[:, :k], relevant).items()}
@@ -60,11 +70,18 @@ def among_few(name: str, queries: Queries) -> list[Task]:
     users, context = field.model.user_numbers(asked.users), field.numbers[asked.context]
     systems = {
         "model": final_scores(field.model, users, context, items, np.zeros(len(rows), bool)),
-        "popularity": field.model.uses[items],
+        **{name: scores[places] for name, scores in field.baselines.items()},
     }
     values = {system: _sampled_metrics(scores) for system, scores in systems.items()}
     parts = parts_of(field, asked.users, places[:, 0])
     return [make_task(f"{name}, drawn negatives", values, asked.groups, parts)]
+
+
+def _best_for_all(scores: np.ndarray, barred: sparse.csr_array, k: int) -> np.ndarray:
+    """Each query's best places [n, k] by the same scores [m], less those that it bars."""
+    top = np.argsort(-scores, kind="stable")[: k + barred.sum(1).max()]
+    lists = best_of(without(barred[:, top], np.tile(scores[top], (barred.shape[0], 1))), k)
+    return np.append(top, -1)[lists.places]
 
 
 def _draw(queries: Queries) -> tuple[np.ndarray, np.ndarray]:

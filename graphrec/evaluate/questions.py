@@ -17,11 +17,9 @@ def answer_questions(recommender: Recommender, held_out: HeldOut, path: Path) ->
     # Each question's rows together, the true one first.
     rows = rows.sort_values(["question", "label"], ascending=[True, False])
     users, contexts, candidates = as_queries(rows)
-    model = recommender.model
-    systems = {
-        "model": recommender.score(users, contexts, candidates),
-        "popularity": model.uses[model.item_numbers(candidates)],
-    }
+    systems = {"model": recommender.score(users, contexts, candidates)}
+    on_shelf = recommender.shelf.places(candidates)
+    systems |= {name: scores[on_shelf] for name, scores in held_out.items.baselines.items()}
     starts = np.flatnonzero(rows.label)
     sizes = np.diff(starts, append=len(rows))
     measures = {"auc": metrics.auc, "mrr": metrics.reciprocal_rank, "fitb": metrics.first_place}
@@ -33,6 +31,5 @@ def answer_questions(recommender: Recommender, held_out: HeldOut, path: Path) ->
                 true, negatives = scores[places[:, 0]], scores[places[:, 1:]]
                 values[system][name][sizes == size] = measure(true, negatives)
     askers = pd.Series([users[start] or start for start in starts], dtype=object)
-    answers = recommender.shelf.places(candidates[start] for start in starts)
-    parts = parts_of(held_out.items, [users[start] for start in starts], answers)
+    parts = parts_of(held_out.items, [users[start] for start in starts], on_shelf[starts])
     return make_task(path.name, values, pd.factorize(askers)[0], parts)

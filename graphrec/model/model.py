@@ -35,6 +35,7 @@ class Card:
     device: str
     trained_at: str
     notes: list[str]
+    curves: dict[str, list[float]] = field(default_factory=dict)  # Validation AUC by epoch.
 
     @property
     def blocks(self) -> dict[str, slice]:

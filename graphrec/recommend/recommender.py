@@ -127,7 +127,7 @@ class Recommender:
         self.shelf.places([item, *_checked(given)])
         terms = self._terms(user, given, item)
         reasons = find_reasons(self.graph, user, given, [item])[item] or [reason_from_terms(terms)]
-        title = self._details([item]).get(item, {}).get("title")
+        title = self.details([item]).get(item, {}).get("title")
         return Explanation(item, title, sum(terms.values()), terms, reasons, self.version)
 
     def _read_shelf(self) -> None:
@@ -150,9 +150,9 @@ class Recommender:
                 self._ids(filters)[places[places >= 0]], scores.tolist(), strict=False
             )
         }
-        return chosen, self._details([item for _, pieces in chosen.values() for item in pieces])
+        return chosen, self.details([item for _, pieces in chosen.values() for item in pieces])
 
-    def _details(self, items: list[str]) -> dict[str, Row]:
+    def details(self, items: list[str]) -> dict[str, Row]:
         return {row["id"]: row for row in self.graph.read("serve/items", ids=items)}
 
     def _terms(self, user: str | None, given: Sequence[str], item: str) -> dict[str, float]:
@@ -168,7 +168,7 @@ def _most_telling(reasons: list[list[Reason]]) -> list[str]:
 
 
 def _as_item(details: Row) -> Row:
-    return {name: value for name, value in details.items() if name != "available"}
+    return {name: value for name, value in details.items() if name not in ("available", "photo")}
 
 
 def _as_outfit(name: str, items: list[str], details: dict[str, Row]) -> Row:

@@ -1,7 +1,7 @@
 """Trained networks as parts of one model, whose score is the weighted sum of theirs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -16,6 +16,7 @@ class Part:
     epochs: int
     share: float = 1.0
     notes: tuple[str, ...] = ()
+    curves: dict[str, list[float]] = field(default_factory=dict)
 
 
 def blended(parts: Sequence[Part]) -> Factors:

@@ -75,7 +75,6 @@ def fit_ranker(contests: Contests, seed: int) -> tuple[Ranker | None, dict[str, 
         "ranker_auc_gain": float((before - after).mean()),
     }
     gains = _losses(judged, scale * judged.scores) - _losses(judged, scale * corrected)
-    figures["gain"] = float(gains.mean())
     is_better = gains.mean() > gains.std() / np.sqrt(len(gains))
     return (ranker if is_better else None), figures
 

@@ -18,6 +18,7 @@ _WORTH_WAITING = 0.001  # A smaller gain in merit is kept, but does not prolong 
 
 def train_until_no_better(trainer: Trainer, judge: Callable[[Part], Verdict]) -> Part:
     best, best_merit, last_gain = None, -math.inf, 0
+    curves: dict[str, list[float]] = {}
     for epoch in range(1, trainer.config.epochs + 1):
         label = f"{trainer.name.capitalize()}, epoch {epoch}"
         loss = trainer.run_epoch(label)
@@ -26,6 +27,8 @@ def train_until_no_better(trainer: Trainer, judge: Callable[[Part], Verdict]) ->
             best = best and replace(best, notes=(note,))
             break
         verdict = judge(part)
+        for task, figures in verdict.figures.items():
+            curves.setdefault(f"{trainer.name}, {task}", []).append(figures["auc"])
         aucs = ", ".join(
             f"{task} {figures['auc']:.4f}" for task, figures in verdict.figures.items()
         )
@@ -36,7 +39,7 @@ def train_until_no_better(trainer: Trainer, judge: Callable[[Part], Verdict]) ->
             best, best_merit = part, verdict.merit
         if epoch >= last_gain + trainer.config.patience:
             break
-    return best or _diverged()
+    return replace(best or _diverged(), curves=curves)
 
 
 def train_for(epochs: int, trainer: Trainer) -> Part:

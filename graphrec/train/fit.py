@@ -77,7 +77,8 @@ class _Job:
         verdict, model = max(
             ((validator.judge(m), m) for m in models), key=lambda pair: pair[0].merit
         )
-        card = replace(model.card, validation=verdict.figures)
+        curves = {name: curve for part in parts for name, curve in part.curves.items()}
+        card = replace(model.card, validation=verdict.figures, curves=curves)
         return replace(model, prior_weights=model.prior_weights | verdict.prior_weights, card=card)
 
     def refitted(self, model: Model, examples: Examples) -> Model:

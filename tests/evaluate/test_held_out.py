@@ -1,5 +1,6 @@
 """Test rows: that they are judged rightly, and that nothing learns from them."""
 
+import io
 import json
 import subprocess
 import sys
@@ -115,3 +116,34 @@ def test_a_snapshot_trains_without_a_database_to_the_same_model(shop, tmp_path):
     shop.promote(version)
     assert shop.recommend().model == 2
     assert shop.rollback() == shop.recommend().model == 1
+
+
+def test_a_sweep_tries_each_combination_and_seed_and_stores_nothing(shop, cli, tmp_path):
+    shop.import_files(split_files(tmp_path / "files", 2))
+    fixed = "epochs=1 graph=false ranker=false"
+    printed = cli(shop, "sweep", f"{fixed} mu=0.1,0.9", "--seeds", 2).stdout
+    rows = pd.read_csv(io.StringIO(printed))
+    assert rows.settings.tolist() == [f"{fixed} mu={mu}" for mu in (0.1, 0.1, 0.9, 0.9)]
+    assert rows.seed.tolist() == [0, 1, 0, 1]
+    assert rows.auc.nunique() == 4
+    assert shop.models() == []
+
+
+def test_the_report_has_figures_curves_and_cases_and_keeps_text_as_text(shop, folder_of, tmp_path):
+    titles = "\n".join(f"{item},<script>alert({item})</script>" for item in range(2000, 2100))
+    shop.import_files(folder_of(items=f"item_id,title\n{titles}"))
+    trained_on(shop, split_files(tmp_path / "files", 2))
+    evaluation = shop.evaluate(tmp_path / "files" / "test.csv", report=tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    assert len(evaluation.tasks) == 3
+    assert f"{evaluation.tasks[0].figures['auc']['model'].value:.4f}" in page
+    for part in (
+        "popularity by outfits",
+        "random",
+        "<polyline",
+        "Hits",
+        "for two users",
+        "&lt;script",
+    ):
+        assert part in page
+    assert "<script" not in page
