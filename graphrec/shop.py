@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, Self
 from graphrec.database import Database
 from graphrec.loaders.subgraph import Subgraph
 from graphrec.model.config import make_config
-from graphrec.model.model import Model
 from graphrec.model.registry import Version
 from graphrec.recommend.answers import Explanation, Filters, Recommendations
 from graphrec.workspace import Workspace
@@ -233,6 +232,8 @@ class Shop:
 
     def add_model(self, path: str | Path) -> int:
         """Store a model file that was trained elsewhere. `promote` makes it live."""
+        from graphrec.model.model import Model
+
         model = Model.load(Path(path))
         with self.workspace.writing():
             return self.workspace.models.add(model)
@@ -277,6 +278,7 @@ class Shop:
         return chosen, load_snapshot(Path(snapshot)) if snapshot else self.hetero_data()
 
     def _recommender(self, version: int | None) -> Recommender:
+        from graphrec.model.model import Model
         from graphrec.recommend.recommender import Recommender
 
         version = self.workspace.models.resolve(version)

@@ -13,8 +13,9 @@ import torch
 from torch_geometric.data import HeteroData
 from torch_geometric.nn import LightGCN
 
+from graphrec.model.card import Card
 from graphrec.model.factors import OUTFIT, Factors
-from graphrec.model.model import TASKS, Card, Model
+from graphrec.model.model import TASKS, Model
 from graphrec.train.examples import build_examples, candidate_slots
 from graphrec.train.gathering import history_matrix
 

@@ -9,7 +9,7 @@ import jinja2
 from graphrec.evaluate.cases import Case
 from graphrec.evaluate.report import Evaluation, Task
 from graphrec.files import write_atomically
-from graphrec.model.model import Card
+from graphrec.model.card import Card
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ def answer_questions(recommender: Recommender, held_out: HeldOut, path: Path) ->
     rows = rows.sort_values(["question", "label"], ascending=[True, False])
     users, contexts, candidates = as_queries(rows)
     systems = {"model": recommender.score(users, contexts, candidates)}
-    on_shelf = recommender.shelf.places(candidates)
+    on_shelf = recommender.shelf.places(map(recommender.shelf.item_named, candidates))
     systems |= {name: scores[on_shelf] for name, scores in held_out.items.baselines.items()}
     starts = np.flatnonzero(rows.label)
     sizes = np.diff(starts, append=len(rows))

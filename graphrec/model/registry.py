@@ -3,10 +3,14 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from graphrec.errors import NotFoundError
 from graphrec.files import write_atomically
-from graphrec.model.model import MODEL_FILE, Card, Model
+from graphrec.model.card import MODEL_FILE, Card
+
+if TYPE_CHECKING:
+    from graphrec.model.model import Model
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Registry:
             raise NotFoundError(f"There is no model {version}. See `graphrec models list`.")
         return version
 
-    def add(self, model: Model) -> int:
+    def add(self, model: "Model") -> int:
         version = max(self._numbers(), default=0) + 1
         model.save(self.path(version))
         return version

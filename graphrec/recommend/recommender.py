@@ -48,6 +48,7 @@ class Recommender:
     def recommend(
         self, user: str | None, given: Sequence[str], filters: Filters, k: int
     ) -> Recommendations:
+        given = self._given(given)
         chosen, details = self._choose(user, given, filters, k)
         if not all(
             details.get(p, {}).get("available") for _, pieces in chosen.values() for p in pieces
@@ -97,8 +98,9 @@ class Recommender:
         """For each of the users, the best places on the shelf, or among the outfits."""
         if not 1 <= k <= MAX_K:
             raise InputError(f"k must be from 1 to {MAX_K:,}.")
+        given = self._given(given)
         source = self.outfits if filters.outfits else self.shelf
-        allowed = source.allowed(self.shelf.places(_checked(given)), filters)
+        allowed = source.allowed(self.shelf.places(given), filters)
         if filters.include_owned:
             barred = marks([allowed[:0]] * len(users), len(allowed))
         else:
@@ -115,7 +117,8 @@ class Recommender:
         self, users: Sequence[str | None], contexts: Sequence[Sequence[str]], items: Sequence[str]
     ) -> np.ndarray:
         """The final score of each row. With given items and no user, that is the fit alone."""
-        self.shelf.places({*items, *(item for given in contexts for item in _checked(given))})
+        contexts, items = list(map(self._given, contexts)), list(map(self.shelf.item_named, items))
+        self.shelf.places({*items, *(item for given in contexts for item in given)})
         model = self.model
         askers, context = model.user_numbers(users), model.context_numbers(contexts)
         fit_alone = np.array([not u and len(c) > 0 for u, c in zip(users, contexts, strict=True)])
@@ -124,7 +127,8 @@ class Recommender:
         ]
 
     def explain(self, item: str, user: str | None, given: Sequence[str]) -> Explanation:
-        self.shelf.places([item, *_checked(given)])
+        item, given = self.shelf.item_named(item), self._given(given)
+        self.shelf.places([item, *given])
         terms = self._terms(user, given, item)
         reasons = find_reasons(self.graph, user, given, [item])[item] or [reason_from_terms(terms)]
         title = self.details([item]).get(item, {}).get("title")
@@ -135,6 +139,13 @@ class Recommender:
         self.shelf = Shelf(self.graph)
         self.numbers = self.model.item_numbers(self.shelf.ids)  # The model's row for each place.
         vars(self).pop("outfits", None)
+
+    def _given(self, given: Sequence[str]) -> list[str]:
+        if isinstance(given, str):
+            raise InputError(f"Give items as a list of ids, such as [{given!r}].")
+        if len(given) > MAX_GIVEN:
+            raise InputError(f"At most {MAX_GIVEN} items can be given at once.")
+        return list(dict.fromkeys(map(self.shelf.item_named, given)))
 
     def _ids(self, filters: Filters) -> pd.Index:
         return self.outfits.ids if filters.outfits else self.shelf.ids
@@ -184,11 +195,3 @@ def _as_outfit(name: str, items: list[str], details: dict[str, Row]) -> Row:
         "currency": currencies.pop() if has_total else None,
         "items": items,
     }
-
-
-def _checked(given: Sequence[str]) -> Sequence[str]:
-    if isinstance(given, str):
-        raise InputError(f"Give items as a list of ids, such as [{given!r}].")
-    if len(given) > MAX_GIVEN:
-        raise InputError(f"At most {MAX_GIVEN} items can be given at once.")
-    return given

@@ -23,7 +23,7 @@ class Shelf:
         self.ids = pd.Index(items.id, dtype=object)
         self.slots = pd.Index(SLOTS).get_indexer(items.slot.where(items.slot.isin(SLOTS), "other"))
         self.audiences = items.audience.fillna("").to_numpy(str)
-        self._products = pd.factorize(items.product_id)[0]
+        self._products, self._product_ids = pd.factorize(items.product_id)
         self._categories, self._category_names = pd.factorize(items.category)
         self.prices = items.price.to_numpy(float, na_value=np.nan)
         described = ~items.placeholder.to_numpy(bool)
@@ -32,6 +32,17 @@ class Shelf:
 
     def places(self, ids: Iterable[str]) -> np.ndarray:
         return places_in(self.ids, ids, "item")
+
+    def item_named(self, name: str) -> str:
+        """A product in a single color may go by the product's id, such as its Shopify handle."""
+        if name in self.ids or name not in self._product_ids:
+            return name
+        colors = list(self.ids[self._products == self._product_ids.get_loc(name)])
+        if len(colors) > 1:
+            raise NotFoundError(
+                f"{name!r} is a product. Name one of its items: {examples(colors)}."
+            )
+        return colors[0]
 
     def allowed(self, given: np.ndarray, filters: Filters) -> np.ndarray:
         """The places of the items that pass the filters and can be worn with those `given`."""

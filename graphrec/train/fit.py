@@ -17,9 +17,10 @@ from torch_geometric.data import HeteroData
 
 from graphrec.errors import ModelError
 from graphrec.loaders.subgraph import keep_only
+from graphrec.model.card import Card
 from graphrec.model.config import TrainConfig
 from graphrec.model.factors import NOBODY
-from graphrec.model.model import TASKS, Card, Model
+from graphrec.model.model import TASKS, Model
 from graphrec.progress import log
 from graphrec.train.blend import Part, blended
 from graphrec.train.epochs import train_for, train_until_no_better

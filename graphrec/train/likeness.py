@@ -15,15 +15,13 @@ _WIDTH = 64
 
 def likeness_part(data: HeteroData) -> Part:
     items = data["item"]
-    has = data["item", "has_attribute", "attribute_value"].edge_index
-    shape = (data["attribute_value"].num_nodes, items.num_nodes)
-    values = torch.sparse_coo_tensor(
-        has.flip(0), torch.ones(has.shape[1]), shape, check_invariants=True
-    )
+    item, value = data["item", "has_attribute", "attribute_value"].edge_index
+    likeness = attribute_likeness(data).to_dense()
+    values = torch.zeros(items.num_nodes, len(likeness)).index_add(0, item, likeness[value])
     modalities = {
         "visual": items.palette,
         "text": items.text,
-        "attribute": (values.T @ attribute_likeness(data)).to_dense(),
+        "attribute": values,
     }
     blocks = {name: _styles(f, items.slot) for name, f in modalities.items() if f.any()}
     vectors = with_nobody(torch.cat([items.text[:, :0], *blocks.values()], dim=1)).numpy()

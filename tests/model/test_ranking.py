@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graphrec.errors import InputError
+from graphrec.model.card import MODEL_FILE
 from graphrec.model.factors import NOBODY
-from graphrec.model.model import MODEL_FILE, Model
+from graphrec.model.model import Model
 from graphrec.model.ranking import final_scores, marks, rank
 from graphrec.recommend.terms import score_terms
 from graphrec.tensorfile import TensorFormat

@@ -198,3 +198,11 @@ def test_all_users_gives_each_users_own_list_as_csv(shop, cli):
     assert lines[0] == "user_id,rank,id,score"
     assert len(lines) == 1 + 24 * 2
     assert [line.split(",")[2] for line in lines[1:3]] == ids(shop.recommend("navy-fan-0", k=2))
+
+
+def test_a_product_in_one_color_goes_by_its_own_id_too(shop, folder_of):
+    items = "item_id,product_id\nred-top-0,tee\nred-top-1,polo\nnavy-top-1,polo"
+    shop.import_files(folder_of(items=items))
+    assert ids(shop.recommend(None, ["tee"])) == ids(shop.recommend(None, ["red-top-0"]))
+    with pytest.raises(NotFoundError, match="navy-top-1, red-top-1"):
+        shop.recommend(None, ["polo"])
