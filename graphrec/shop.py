@@ -181,7 +181,7 @@ class Shop:
         from graphrec.evaluate.step import run_evaluation
 
         files, page = [Path(file) for file in questions], Path(report) if report else None
-        return run_evaluation(self._recommender(model), files, k, slot, page, self.workspace.photos)
+        return run_evaluation(self._recommender(model), files, k, slot, page, self.workspace)
 
     def recommend(
         self,
@@ -211,10 +211,8 @@ class Shop:
         from graphrec.loaders.questions import as_queries, read_rows_to_score
 
         rows = read_rows_to_score(Path(rows)) if isinstance(rows, str | Path) else rows
-        users, contexts, candidates = as_queries(rows)
-        customers = self.workspace.customers()
-        users = [user and customers.user_id(user) for user in users]
-        return rows.assign(score=self._recommender(model).score(users, contexts, candidates))
+        queries = as_queries(rows, self.workspace.customers().user_id)
+        return rows.assign(score=self._recommender(model).score(*queries))
 
     def explain(
         self,

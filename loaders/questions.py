@@ -1,5 +1,6 @@
 """Rows to score: a user, given items and a candidate; with a question and a label to be judged."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
@@ -22,8 +23,10 @@ def read_rows_to_score(path: Path) -> pd.DataFrame:
     return rows
 
 
-def as_queries(rows: pd.DataFrame) -> tuple[list[str | None], list[list[str]], list[str]]:
-    """The users, contexts and candidates of such rows."""
+def as_queries(
+    rows: pd.DataFrame, user_id: Callable[[str], str]
+) -> tuple[list[str | None], list[list[str]], list[str]]:
+    """The users, contexts and candidates of such rows. `user_id` gives a user's stored id."""
     keyed = rows.rename(columns=column_key)
     if "candidate" not in keyed:
         raise InputError("Rows to score need a candidate column.")
@@ -31,7 +34,11 @@ def as_queries(rows: pd.DataFrame) -> tuple[list[str | None], list[list[str]], l
     contexts = [
         [i.strip() for i in cell.split("|") if i.strip()] for cell in cells.context.tolist()
     ]
-    return [user or None for user in cells.user_id.tolist()], contexts, cells.candidate.tolist()
+    return (
+        [user_id(user) if user else None for user in cells.user_id.tolist()],
+        contexts,
+        cells.candidate.tolist(),
+    )
 
 
 def read_questions(path: Path) -> pd.DataFrame:
@@ -41,6 +48,8 @@ def read_questions(path: Path) -> pd.DataFrame:
     rows = read_rows_to_score(path).rename(columns=column_key)
     if not {"question", "label"} <= {*rows}:
         raise InputError(f"{path} needs the columns question and label.")
+    if rows.empty:
+        raise InputError(f"{path} has no questions under its header.")
     labels = rows.label.str.lower().map(_LABELS)
     if labels.isna().any():
         raise InputError(f"{path}, line {labels.isna().idxmax()}: label must be 1 or 0.")

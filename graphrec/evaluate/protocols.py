@@ -105,9 +105,10 @@ def _draw(queries: Queries) -> tuple[np.ndarray, np.ndarray]:
         if len(negatives) >= min(_AMONG) - 1:
             rows.append(row)
             drawn.append([answers[n], *negatives])
-    # A small shop may not have enough of each slot for the larger N.
-    width = min(map(len, drawn), default=max(_AMONG))
-    return np.array(rows, int), np.array([row[:width] for row in drawn], int).reshape(-1, width)
+    # A small slot may not have enough items: N is what most rows reach, and the others drop out.
+    width = sorted(map(len, drawn))[len(drawn) // 4] if drawn else max(_AMONG)
+    full = [n for n, row in enumerate(drawn) if len(row) >= width]
+    return np.array(rows, int)[full], np.array([drawn[n][:width] for n in full], int)
 
 
 def _sampled_metrics(scores: np.ndarray) -> dict[str, np.ndarray]:

@@ -1,5 +1,6 @@
 """Published questions with fixed candidates: IQON3000's negatives, or blanks to fill in."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -12,11 +13,13 @@ from graphrec.loaders.questions import as_queries, read_questions
 from graphrec.recommend.recommender import Recommender
 
 
-def answer_questions(recommender: Recommender, held_out: HeldOut, path: Path) -> Task:
+def answer_questions(
+    recommender: Recommender, held_out: HeldOut, path: Path, user_id: Callable[[str], str]
+) -> Task:
     rows = read_questions(path)
     # Each question's rows together, the true one first.
     rows = rows.sort_values(["question", "label"], ascending=[True, False])
-    users, contexts, candidates = as_queries(rows)
+    users, contexts, candidates = as_queries(rows, user_id)
     systems = {"model": recommender.score(users, contexts, candidates)}
     on_shelf = recommender.shelf.places(map(recommender.shelf.item_named, candidates))
     systems |= {name: scores[on_shelf] for name, scores in held_out.items.baselines.items()}

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from graphrec.customers import Customers
+from graphrec.errors import InputError
 from graphrec.ingest.downloads import download, shown
 from graphrec.ingest.guesses import Corrections, with_guesses
 from graphrec.ingest.rejects import Rejects
@@ -102,9 +103,26 @@ def plan_import(
     if plan.rejects.faults and not plan.terms.skip_bad_rows:
         remedy = "Nothing was imported. Correct these rows, or add --skip-bad-rows"
         raise BadRowsError(plan.rejects.faults, remedy)
+    _check_event_ids(plan)
     if plan.outfits_from(iqon.SPLIT):
         plan.leave_out_whole_iqon_outfits()
     return plan
+
+
+def _check_event_ids(plan: Plan) -> None:
+    """A later event replaces one of the same id, so files that count from 1 would lose rows."""
+    sheets = [s for s in plan.of("interactions") if "event_id" in s.rows and not s.orders]
+    if len(sheets) < 2:
+        return
+    facts = ["event_id", "user_id", "item_id", "outfit_id", "event"]
+    events = pd.concat({n: s.rows.reindex(columns=facts) for n, s in enumerate(sheets)})
+    ids = events.dropna(subset="event_id").fillna("").drop_duplicates().event_id
+    if ids.duplicated().any():
+        number, line = ids.duplicated().idxmax()
+        raise InputError(
+            f"{sheets[number].file.name}, line {line}: another file gives this event_id to another "
+            "event. Make the ids unique across the files, or leave the column out."
+        )
 
 
 def _turn(sheet: Sheet) -> tuple[bool, ...]:

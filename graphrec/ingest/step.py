@@ -119,6 +119,12 @@ def _write_history(graph: Graph, plan: Plan, notes: list[str]) -> dict[str, int]
         "pairings": write_pairings(graph, plan, notes),
         "interactions": sum(history.write_events(graph, sheet) for sheet in events),
     }
+    reacted = plan.distinct("outfit_id", "interactions")
+    if empty := graph.read("import/empty_outfits", ids=reacted)[0]["ids"]:
+        notes.append(
+            f"Outfits that have events but no pieces outside the test rows ({len(empty):,}): "
+            f"{examples(empty)}. The events are kept, and count once the pieces are imported."
+        )
     if withdrawn := sum(history.withdraw_pieces(graph, sheet) for sheet in events):
         notes.append(f"Earlier purchases withdrawn, as their orders have changed: {withdrawn:,}.")
     graph.write("import/drop_unused")

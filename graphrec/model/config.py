@@ -27,7 +27,7 @@ class TrainConfig:
 
     loss: str = "bpr"  # Or softmax.
     negatives: int = 128  # Drawn for each wanted slot in a step, and shared by its rows.
-    popularity_power: float = 1.0  # Negatives are drawn ∝ uses ** this; at 1, fit is free of it.
+    popularity_power: float = 0.75  # Negatives are drawn ∝ uses ** this, to keep it out of fit.
     query_dropout: float = 0.05  # Rows that train without their user, and as many without context.
     batch_size: int = 4096
     learning_rate: float = 0.002

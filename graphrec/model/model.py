@@ -74,7 +74,7 @@ class Model:
         return scores
 
     def tasks(self, users: np.ndarray, context: np.ndarray, candidates: np.ndarray) -> np.ndarray:
-        """What kind of list each query [n] asks for, given one of its candidates."""
+        """What kind of list each query [n] asks for, given the last of its candidates."""
         kinds = {
             "goes_with": (context != NOBODY).any(1),
             "popular": users == NOBODY,
@@ -88,7 +88,7 @@ class Model:
     def list_scores(self, users: np.ndarray, context: np.ndarray, items: np.ndarray) -> np.ndarray:
         """[n, k]: the first stage of a list."""
         scores = self.score_all(users, context, items)
-        weights = self.prior_weight(self.tasks(users, context, items[:1].repeat(len(users))))
+        weights = self.prior_weight(self.tasks(users, context, np.full(len(users), items.max())))
         scores += weights[:, None] * self.prior[items]
         return scores
 

@@ -32,7 +32,9 @@ def rank(
     """Users [n] with contexts [n, c] over candidates [m], less the places `barred` [n, m] marks."""
     width = min(k, len(candidates))
     ranked = Ranked(np.full((len(users), width), -1), np.zeros((len(users), width), np.float32))
-    tasks = model.tasks(users, context, candidates[:1].repeat(len(users))) if width else users[:0]
+    tasks = (
+        model.tasks(users, context, np.full(len(users), candidates.max())) if width else users[:0]
+    )
     for task in np.unique(tasks):
         ranker = model.rankers.get(task)
         room = max(len(candidates), (k + _FROM_SCORER) * 2**10 if ranker else 0)
@@ -73,7 +75,7 @@ def final_scores(
     fit_alone: np.ndarray,
 ) -> np.ndarray:
     """Each query's own candidates [n, m], as a list would score them or, where `fit_alone`, not."""
-    tasks = np.where(fit_alone, "fit", model.tasks(users, context, candidates[:, 0]))
+    tasks = np.where(fit_alone, "fit", model.tasks(users, context, candidates.max(1)))
     width = candidates.shape[1]
     scores = model.score_pairs(users.repeat(width), context.repeat(width, 0), candidates.ravel())
     priors = np.where(fit_alone, 0, model.prior_weight(tasks))[:, None] * model.prior[candidates]

@@ -39,9 +39,7 @@ class Shelf:
             return name
         colors = list(self.ids[self._products == self._product_ids.get_loc(name)])
         if len(colors) > 1:
-            raise NotFoundError(
-                f"{name!r} is a product. Name one of its items: {examples(colors)}."
-            )
+            raise NotFoundError(f"{name!r} is a product. Name an item: {examples(colors)}.")
         return colors[0]
 
     def allowed(self, given: np.ndarray, filters: Filters) -> np.ndarray:

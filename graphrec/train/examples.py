@@ -1,7 +1,7 @@
 """What the models learn from: rows of (user, given items, the candidate that came with them).
 
 An outfit gives a row for each piece, with the other pieces as its context. An event gives a row
-with no context. Where a shop has no outfits, orders of several wearable pieces stand in.
+with no context. Where a shop has few outfits, orders of several wearable pieces stand in.
 
 Candidates are the items and, in a shop whose users react to outfits, then the outfits.
 """
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MAX_CONTEXT = 8
 DAY = 86_400
 _LIKING = ("viewed", "liked", "carted", "purchased")
+_FEW_OUTFITS = 0.1  # With fewer outfits than this for each such order, orders stand in.
 _LARGEST_ORDER = 10  # A larger one is a wardrobe, not a look.
 _VALIDATION_SHARE = 0.1
 _FEWEST_TO_SPLIT = 20
@@ -56,12 +57,14 @@ def candidate_slots(data: "HeteroData") -> np.ndarray:
 
 def build_examples(data: "HeteroData", seed: int) -> Examples:
     random = np.random.default_rng(seed)
-    pieces, events = _outfit_pieces(data, random), _events(data, random)
-    if pieces.empty:
-        pieces = _order_pieces(events, candidate_slots(data))
+    events = _events(data, random)
+    pieces, outfits = _outfit_pieces(data, events, random), data["outfit"].num_nodes
+    orders = _order_pieces(events, candidate_slots(data))
+    if outfits < _FEW_OUTFITS * orders.origin.nunique():
+        pieces = pd.concat([pieces, orders.assign(origin=orders.origin + outfits)], join="inner")
     pieces = pieces[pieces.duplicated("origin", keep=False) | (pieces.user != NOBODY)]
     tastes = _distinct_tastes(events, data)
-    tastes["origin"] = np.arange(len(tastes)) + pieces.origin.to_numpy().max(initial=0) + 1
+    tastes["origin"] = np.arange(len(tastes)) + pieces.origin.to_numpy().max(initial=outfits) + 1
     return leave_one_out(pd.concat([pieces.assign(owned=False), tastes], join="inner"))
 
 
@@ -84,13 +87,19 @@ def leave_one_out(pieces: pd.DataFrame) -> Examples:
     )
 
 
-def _outfit_pieces(data: "HeteroData", random: np.random.Generator) -> pd.DataFrame:
-    at = data["outfit"].at.numpy()
-    valid = _hold_back(data["outfit"].valid.numpy(), at, random)
+def _outfit_pieces(
+    data: "HeteroData", events: pd.DataFrame, random: np.random.Generator
+) -> pd.DataFrame:
+    at, items = data["outfit"].at.numpy(), data["item"].num_nodes
     creators = np.full(len(at), NOBODY)
     user, created = data["user", "created", "outfit"].edge_index.numpy()
     creators[created] = user
     outfit, item = data["outfit", "contains", "item"].edge_index.numpy()
+    # Outfits of the same pieces get the same sum, and so fall on one side of a random split.
+    twins = np.bincount(outfit, random.random(items)[item], len(at))
+    valid = _hold_back(data["outfit"].valid.numpy(), at, twins, random)
+    # Reactions to an outfit train its pieces together, so it could not test them.
+    valid = valid & ~np.isin(np.arange(len(at)) + items, events["item"][~events.valid])
     facts = {"user": creators[outfit], "at": at[outfit], "valid": valid[outfit]}
     return pd.DataFrame({"origin": outfit, "item": item, **facts})
 
@@ -108,11 +117,18 @@ def _events(data: "HeteroData", random: np.random.Generator) -> pd.DataFrame:
                 pd.DataFrame({"user": user, "item": item + first, **facts, "owned": owned})
             )
     events = pd.concat(frames, ignore_index=True)
-    return events.assign(valid=_hold_back(events.valid.to_numpy(), events["at"].to_numpy(), random))
+    # Without an order id, a user's day stands for the order.
+    day = np.floor(events["at"] / DAY).where(events.order < 0, 0)
+    orders = events.groupby([events.user, events.order, day]).ngroup().where(events.owned)
+    origins = orders.fillna(pd.Series(len(events) + events.index)).to_numpy(np.int64)
+    valid = _hold_back(events.valid.to_numpy(), events["at"].to_numpy(), origins, random)
+    return events.assign(origin=origins, valid=valid)
 
 
-def _hold_back(marked: np.ndarray, at: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """The rows marked `valid`; else the newest whole days; else random rows."""
+def _hold_back(
+    marked: np.ndarray, at: np.ndarray, together: np.ndarray, random: np.random.Generator
+) -> np.ndarray:
+    """The rows marked `valid`; else the newest whole days; else random groups of rows."""
     if marked.any() or len(marked) < _FEWEST_TO_SPLIT:
         return marked if not marked.all() else ~marked
     days = np.floor(at / DAY)
@@ -120,21 +136,18 @@ def _hold_back(marked: np.ndarray, at: np.ndarray, random: np.random.Generator) 
         newest = days >= np.nanquantile(days, 1 - _VALIDATION_SHARE, method="higher")
         if _VALIDATION_SHARE / 2 <= newest.mean() <= 0.5:
             return newest
-    return random.permutation(len(marked)) < _VALIDATION_SHARE * len(marked)
+    distinct, groups = np.unique(together, return_inverse=True)
+    return (random.permutation(len(distinct)) < int(_VALIDATION_SHARE * len(distinct)))[groups]
 
 
 def _order_pieces(events: pd.DataFrame, slots: np.ndarray) -> pd.DataFrame:
-    bought = events[events.owned]
-    bought = bought.assign(slot=slots[bought["item"]], day=np.floor(bought["at"] / DAY))
-    bought = bought[bought.slot != SLOTS.index("other")]
-    # Without an order id, a user's day stands for the order.
-    bought = bought.assign(day=bought.day.where(bought.order < 0, 0)).dropna(subset="day")
-    bought = bought.assign(origin=bought.groupby(["user", "order", "day"]).ngroup())
-    bought = bought.drop_duplicates(["origin", "item"])
-    orders = bought.groupby("origin")
+    pieces = events.assign(slot=slots[events["item"]]).drop_duplicates(["origin", "item"])
+    pieces = pieces[pieces.owned & ~pieces.slot.isin([SLOTS.index("other"), OUTFIT])]
+    orders = pieces.groupby("origin")
     is_look = orders.slot.transform("nunique") > 1
     is_look &= orders.slot.transform("size") <= _LARGEST_ORDER
-    return bought.assign(valid=orders.valid.transform("any"))[is_look]
+    # An order with pieces on both sides of the split can test nothing.
+    return pieces[is_look & (orders.valid.transform("nunique") == 1)]
 
 
 def _distinct_tastes(events: pd.DataFrame, data: "HeteroData") -> pd.DataFrame:

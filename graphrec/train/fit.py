@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
+from importlib.util import find_spec
 
 import numpy as np
 import torch
@@ -36,7 +37,7 @@ _GRAPH_SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
 def fit(data: HeteroData, config: TrainConfig, preset: str, device: torch.device) -> Model:
-    data = _without_bare_items(data)
+    data = _without_bare_nodes(data)
     examples = build_examples(data, config.seed)
     job = _Job(data, config, preset, device)
     validator = Validator(examples, candidate_slots(data), config.seed, config.prior)
@@ -44,11 +45,16 @@ def fit(data: HeteroData, config: TrainConfig, preset: str, device: torch.device
         if not validator.contests:
             return job.unvalidated(examples)
         model = job.validated(examples[~examples.valid], validator)
-        if config.ranker:
+        if config.ranker and not find_spec("xgboost"):  # As on a bare GPU machine.
+            model = _noted(model, "XGBoost is not installed here, so the model has no ranker.")
+        elif config.ranker:
             from graphrec.train.second_stage import with_rankers
 
             model = with_rankers(model, data, examples, config.seed)
-        return job.refitted(model, examples) if config.refit else model
+        try:
+            return job.refitted(model, examples) if config.refit else model
+        except ModelError:
+            return _noted(model, "The loss turned NaN in the refit; the validated model is kept.")
 
 
 class _Job:
@@ -116,11 +122,13 @@ class _Job:
         data, factors = self.data, blended(parts)
         widths = {name: width for part in parts for name, width in part.widths.items()}
         uses, prior = _popularity(data, examples, len(factors.items))
+        looks = examples.origin[examples.has_context]
         signals = {
             "photos": "visual" in widths or (self.config.grcn and data["item"].photo.any()),
             "text": "text" in widths or (self.config.grcn and data["item"].text.any()),
             "attributes": "attribute" in widths,
-            "outfits" if data["outfit"].num_nodes else "orders": examples.has_context.any(),
+            "outfits": (looks < data["outfit"].num_nodes).any(),
+            "orders": (looks >= data["outfit"].num_nodes).any(),
             "users": (examples.user != NOBODY).any(),
         }
         card = Card(
@@ -147,6 +155,10 @@ class _Job:
         )
 
 
+def _noted(model: Model, note: str) -> Model:
+    return replace(model, card=replace(model.card, notes=[*model.card.notes, note]))
+
+
 def _popularity(data: HeteroData, examples: Examples, size: int) -> tuple[np.ndarray, np.ndarray]:
     age = np.nan_to_num(np.fmax.reduce(examples.at, initial=np.nan) - examples.at)
     uses = np.bincount(examples.target, minlength=size)
@@ -159,19 +171,25 @@ def _popularity(data: HeteroData, examples: Examples, size: int) -> tuple[np.nda
     return uses, np.log1p(recent_uses).astype(np.float32)
 
 
-def _without_bare_items(data: HeteroData) -> HeteroData:
-    """An item with no content and no history may be known only from test rows: leave it out."""
+def _without_bare_nodes(data: HeteroData) -> HeteroData:
+    """Leave out users who like nothing, and items with neither content nor history.
+
+    Such an item may be known only from test rows, which must not change the model.
+    """
     keep = data["item"].photo.any(1) | data["item"].palette.any(1) | data["item"].text.any(1)
     keep[data["item", "has_attribute", "attribute_value"].edge_index[0]] = True
-    for (source, _, target), edges in data.edge_index_dict.items():
+    users = torch.zeros(data["user"].num_nodes, dtype=torch.bool)
+    for (source, relation, target), edges in data.edge_index_dict.items():
         if target == "item" and source != "item":
             keep[edges[1]] = True
+        if source == "user" and relation != "disliked":
+            users[edges[0]] = True
     if not keep.any():
         raise ModelError(
             "There is nothing to learn from. Import items with titles or photos, or outfits or "
             "interactions that are not marked test."
         )
-    return keep_only(data, {"item": keep})
+    return keep_only(data, {"item": keep, "user": users})
 
 
 @contextmanager

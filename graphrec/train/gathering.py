@@ -13,7 +13,7 @@ from graphrec.train.examples import DAY, Examples, candidate_slots
 _HALF_LIVES = {"today": 1, "this_week": 7, "this_month": 30}  # In days.
 _DIFFUSION_STEPS = (2, 6, 16, 48, 128)
 _DIFFUSION_MIXES = (0.3, 3.0, 30.0)  # The weight of links between items, against users' choices.
-_DIFFUSION_WIDTH = 48
+_DIFFUSION_WIDTH = 64
 
 
 def gather_evidence(data: HeteroData, examples: Examples, seed: int) -> Evidence:
@@ -79,7 +79,10 @@ def _groups(data: HeteroData, size: int) -> np.ndarray:
 
 
 def _facts(data: HeteroData, examples: Examples, slots: np.ndarray) -> np.ndarray:
-    """Counts are relative to the average and times to the newest row, so a refit shifts none."""
+    """Recent uses are relative to the average, and times to the newest row, for the refit's sake.
+
+    Whole numbers stay whole: scaled, a count of 1 would fall on a tree's branch for 0.
+    """
     size = len(slots) + 1
 
     def padded(column: np.ndarray) -> np.ndarray:
@@ -98,9 +101,9 @@ def _facts(data: HeteroData, examples: Examples, slots: np.ndarray) -> np.ndarra
         "slot": padded(slots),
         "price": padded(np.log1p(data["item"].price.numpy())),
         "listed_at": padded((listed - np.fmax.reduce(listed)) / DAY),
-        "uses": relative(np.ones(len(examples))),
+        "uses": np.bincount(examples.target, minlength=size),
         **{n: relative(np.nan_to_num(0.5 ** (days_ago / d))) for n, d in _HALF_LIVES.items()},
-        "age": age / (np.fmax.reduce(age) or 1),
+        "age": age,
         "rest": rest,
     }
     return np.stack([columns[name] for name in FACTS], axis=1).astype(np.float32)
@@ -131,5 +134,5 @@ def _diffusion(history: Matrix, together: Matrix, random: np.random.Generator) -
                 # Two steps summed, since a walk between users and items swings to and fro.
                 view = before + vectors
                 view /= np.linalg.norm(view, axis=1, keepdims=True) + 1e-30
-                views.append(np.rint(np.clip(view * 200, -127, 127)).astype(np.int8))
+                views.append(np.rint(np.clip(view * 250, -127, 127)).astype(np.int8))
     return np.stack(views, axis=1)

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -75,3 +77,13 @@ def test_damaged_foreign_and_newer_files_are_refused(model, tmp_path):
     TensorFormat("model", MODEL_FILE.version + 1).save(path, {})
     with pytest.raises(InputError, match="newer graphrec"):
         Model.load(path)
+
+
+def test_an_outfit_that_is_new_to_the_model_changes_no_other_score(model):
+    model = replace(model, prior_weights={"for_user": 0, "outfits": 3})
+    outfits, query = ITEMS + np.arange(20), (np.array([0]), np.array([[NOBODY]]))
+    alone, with_new = (
+        rank(model, *query, candidates, marks([outfits[:0]], len(candidates)), 5).scores
+        for candidates in (outfits, np.append(NOBODY, outfits))
+    )
+    assert np.allclose(alone, with_new)

@@ -62,3 +62,21 @@ def test_a_negative_is_of_the_wanted_slot_and_never_a_known_positive(outfits, ev
             assert in_group(slots, group)[negative]
             assert negative not in context
             assert (user, context, negative) not in positives
+
+
+def test_an_order_and_twin_outfits_stay_on_one_side_of_a_random_split():
+    orders = [(user, "purchased", "item", item, 0) for user in range(50) for item in (0, 2, 4)]
+    examples = build_examples(make_graph(SLOTS, events=orders, users=50), 0)
+    assert len({*examples.user[examples.valid]}) == 5
+    assert not {*examples.user[examples.valid]} & {*examples.user[~examples.valid]}
+
+    twins = [(None, [2 * n, 2 * n + 1]) for n in range(30)] * 2
+    examples = build_examples(make_graph(["top", "bottom"] * 30, twins), 0)
+    assert examples.valid.sum() == 12
+    assert not rows(examples[examples.valid]) & rows(examples[~examples.valid])
+
+
+def test_a_few_outfits_do_not_silence_many_orders():
+    orders = [(user, "purchased", "item", item, 0) for user in range(50) for item in (0, 2)]
+    examples = build_examples(make_graph(SLOTS, [(None, [1, 3])], orders, users=50), 0)
+    assert examples.has_context.sum() == 102

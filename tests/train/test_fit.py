@@ -64,12 +64,13 @@ def test_the_same_seed_gives_the_same_model(ranked):
 
 def test_the_evidence_holds_nothing_of_the_held_back_outfits():
     pairs = [(None, [2 * n, 2 * n + 1]) for n in range(40)]
-    likes = [(0, "liked", "outfit", n, 0) for n in range(40)]
+    likes = [(0, "liked", "outfit", n, 0) for n in range(10)]
     data = make_graph(["top", "bottom"] * 40, pairs, likes, users=1)
     examples = build_examples(data, 0)
     evidence = gather_evidence(data, examples[~examples.valid], 0)
     hidden = examples.target[examples.valid & examples.has_context]
-    assert len(hidden) == 8
+    assert len(hidden) > 0
+    assert hidden.min() >= 20  # Those that were liked train their pieces, so they stay in.
     assert evidence.together[hidden].nnz == 0
 
 
@@ -106,6 +107,11 @@ def test_a_catalogue_alone_pairs_like_with_like():
     model = trained(make_graph(["top", "top", "bottom", "bottom"], text=text))
     assert all_scores(model)[3, 2] > all_scores(model)[3, 3]
     assert "likeness" in model.card.notes[0]
+
+
+def test_a_user_who_only_dislikes_is_unknown():
+    events = [(0, "viewed", "item", 0, 1), (1, "disliked", "item", 0, 1)]
+    assert trained(make_graph(["top"], events=events, users=2)).user_ids == ["user0"]
 
 
 def test_bare_ids_say_what_is_missing():

@@ -1,0 +1,3 @@
+// Those outfits that have no pieces. $ids: outfit ids.
+MATCH (outfit:Outfit) WHERE outfit.id IN $ids AND NOT EXISTS { (outfit)-[:CONTAINS]->() }
+RETURN collect(outfit.id) AS ids
