@@ -1,5 +1,8 @@
 """Fitting a ranker's trees to contests, and judging them on others."""
 
+from functools import partial
+from typing import Any
+
 import numpy as np
 import xgboost
 from scipy.optimize import minimize_scalar
@@ -10,6 +13,7 @@ from graphrec.model.ranker import Ranker
 from graphrec.train.contests import Contests
 
 FEWEST_CONTESTS = 300
+_PLENTY = 10_000  # With fewer contests, trees that have proved themselves are grown again on all.
 _JUDGED_SHARE = 0.15
 _MOST_TREES, _PATIENCE = 500, 25
 _TREES = {
@@ -52,31 +56,40 @@ def fit_ranker(contests: Contests, seed: int) -> tuple[Ranker | None, dict[str, 
             table, base_margin=margins, max_bin=_TREES["max_bin"], **options
         )
 
+    def grow(part: Contests, table: xgboost.DMatrix, trees: int, **options: Any) -> xgboost.Booster:
+        objective = partial(_gradients, part)
+        return xgboost.train(_TREES | {"seed": seed}, table, trees, obj=objective, **options)
+
+    def ranker_of(booster: xgboost.Booster) -> Ranker:
+        inputs = [name for name, used in zip(contests.names, varies, strict=True) if used]
+        return Ranker(np.frombuffer(booster.save_raw(), np.uint8), inputs, scale)
+
     training = matrix(fitted)
-    booster = xgboost.train(
-        _TREES | {"seed": seed},
+    booster = grow(
+        fitted,
         training,
         _MOST_TREES,
-        obj=lambda margins, _: _gradients(fitted, margins),
         evals=[(matrix(stopping, ref=training), "stopping")],
         custom_metric=lambda margins, _: ("loss", _losses(stopping, margins).mean()),
         callbacks=[xgboost.callback.EarlyStopping(rounds=_PATIENCE, save_best=True)],
         verbose_eval=False,
     )
-    inputs = [name for name, used in zip(contests.names, varies, strict=True) if used]
-    ranker = Ranker(np.frombuffer(booster.save_raw(), np.uint8), inputs, scale)
+    ranker, trees = ranker_of(booster), booster.num_boosted_rounds()
     features = dict(zip(judged.names, np.moveaxis(judged.features, 2, 0), strict=True))
     corrected = judged.scores + ranker.correction(features)
     before, after = _share_lost(judged, judged.scores), _share_lost(judged, corrected)
     figures = {
-        "trees": booster.num_boosted_rounds(),
+        "trees": trees,
         "ranker_rows": len(after),
         "ranker_auc": float(1 - after.mean()),
         "ranker_auc_gain": float((before - after).mean()),
     }
     gains = _losses(judged, scale * judged.scores) - _losses(judged, scale * corrected)
-    is_better = gains.mean() > gains.std() / np.sqrt(len(gains))
-    return (ranker if is_better else None), figures
+    if gains.mean() <= gains.std() / np.sqrt(len(gains)):
+        return None, figures
+    if len(contests) < _PLENTY:
+        ranker = ranker_of(grow(contests, matrix(contests), trees))
+    return ranker, figures
 
 
 def _chances(contests: Contests, margins: np.ndarray) -> np.ndarray:
@@ -89,7 +102,7 @@ def _losses(contests: Contests, margins: np.ndarray) -> np.ndarray:
     return -(np.log(_chances(contests, margins) + 1e-30) * contests.right).sum(1)
 
 
-def _gradients(contests: Contests, margins: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _gradients(contests: Contests, margins: np.ndarray, _: object) -> tuple[np.ndarray, np.ndarray]:
     chances, answers = (
         _chances(contests, margins),
         contests.right.sum(1, keepdims=True, dtype=np.float32),

@@ -18,7 +18,8 @@ from graphrec.train.examples import Examples
 from graphrec.train.sampling import in_group, wanted_groups
 
 _MOST_QUERIES = 50_000
-_ANSWERS, _RETRIEVED, _DRAWN = 3, 20, 12  # A contest's places, at most.
+_ANSWERS, _RETRIEVED, _DRAWN = 4, 20, 12  # A contest's places.
+_FEW_QUERIES, _WIDER = 5_000, 3  # Few contests can afford more negatives each.
 _WITHOUT_USER = 0.1  # The share of "goes with" queries that are asked for nobody.
 _QUERIES_AT_ONCE = 256
 
@@ -63,12 +64,15 @@ class ContestMaker:
             for group in np.unique(groups)
             for part in chunks(np.flatnonzero(groups == group), _QUERIES_AT_ONCE)
         ]
+        breadth = _WIDER if len(asked) < _FEW_QUERIES else 1
         parts = []
         for group, part in bar(f"Gathering evidence, {task}", len(batches), "batches", batches):
             # Drawn as often as they are answers, so that popularity cannot help to judge fit.
             drawn_from = asked.target[groups == group] if task == "fit" else None
             parts.append(
-                self._batch(task, asked[part], [answers[n] for n in part], group, drawn_from)
+                self._batch(
+                    task, asked[part], [answers[n] for n in part], group, drawn_from, breadth
+                )
             )
         features, right, stands_for, owners = (
             np.concatenate([getattr(part, name) for part in parts])
@@ -93,8 +97,10 @@ class ContestMaker:
         answers: list[np.ndarray],
         group: int,
         drawn_from: np.ndarray | None,
+        breadth: int,
     ) -> Contests:
         model, random, count = self._model, self._random, len(asked)
+        from_list, from_pool = breadth * _RETRIEVED, breadth * _DRAWN
         anonymous = {"fit": 1, "goes_with": _WITHOUT_USER}.get(task, 0)
         users = np.where(random.random(count) < anonymous, NOBODY, asked.user)
         inquiry = Inquiry(model, users, asked.context)
@@ -108,18 +114,18 @@ class ContestMaker:
         if drawn_from is None:
             scores = model.list_scores(users, asked.context, pool)
             listed = shortlist(inquiry, scores, pool, barred, k=0)
-            retrieved = _padded([random.permutation(row[row >= 0]) for row in listed], _RETRIEVED)
-            drawn = random.integers(len(pool), size=(count, _DRAWN))
+            retrieved = _padded([random.permutation(row[row >= 0]) for row in listed], from_list)
+            drawn = random.integers(len(pool), size=(count, from_pool))
             is_listed = marks(list(listed), len(pool))
             places = np.concatenate([right, retrieved, drawn], axis=1)
             # A right answer is weighed like the negatives around it, or its being there would tell.
             inside = _marked(is_listed, places)
             sizes = (listed >= 0).sum(1, keepdims=True)
-            stands_for = np.where(inside, np.maximum(sizes / _RETRIEVED, 1), len(pool) / _DRAWN)
-            stands_for[:, -_DRAWN:] *= ~inside[:, -_DRAWN:]
+            stands_for = np.where(inside, np.maximum(sizes / from_list, 1), len(pool) / from_pool)
+            stands_for[:, -from_pool:] *= ~inside[:, -from_pool:]
         else:
             scores = model.score_all(users, asked.context, pool)
-            drawn = place_of[random.choice(drawn_from, (count, _RETRIEVED + _DRAWN))]
+            drawn = place_of[random.choice(drawn_from, (count, from_list + from_pool))]
             places = np.concatenate([right, drawn], axis=1)
             stands_for = np.ones(places.shape)
         is_right = np.arange(places.shape[1]) < _ANSWERS
