@@ -29,6 +29,11 @@ def completes(given: str, wanted: str) -> bool:
     return {given, wanted} not in _CLASHES
 
 
+def item_name(title: str | None, category: str) -> str:
+    """What to call an item: its title, or else the narrowest level of its category."""
+    return title or category.rpartition(">")[2].strip()
+
+
 def category_levels(category: str) -> set[str]:
     """The names that select a category: `Women > Shirts` is selected by `shirts`, too."""
     return {level.strip().casefold() for level in (category, *category.split(">"))}

@@ -8,6 +8,7 @@ from typer import Argument, BadParameter, Option, Typer
 
 from graphrec.cli.options import Given, Json, ModelVersion, Slot, User, Workspace
 from graphrec.cli.output import print_csv, print_json, print_table, remark, say
+from graphrec.domain import item_name
 from graphrec.recommend.answers import Explanation, Filters, Recommendations
 from graphrec.shop import Shop
 
@@ -112,7 +113,9 @@ def print_recommendations(answer: Recommendations) -> None:
         facts = ", ".join(
             filter(None, (result.id, result.slot, price, f"score {result.score:.2f}"))
         )
-        say(f"{rank:>2}. {result.title or result.category or 'Item'} ({facts})")
+        say(
+            f"{rank:>2}. {item_name(result.title, result.category or result.slot.title())} ({facts})"
+        )
         for reason in result.reasons:
             say(f"      {reason}")
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphrec.domain import item_name
 from graphrec.evaluate.held_out import ANY_SLOT, Queries
 from graphrec.evaluate.protocols import model_lists
 from graphrec.model.factors import NOBODY
@@ -45,7 +46,7 @@ def find_cases(
         details = recommender.details(list(ids[shown]))
         return [
             Picture(
-                item["title"] or item["category"] or item["id"],
+                item_name(item["title"], item["category"] or item["id"]),
                 _jpeg(photos, item["photo"]),
                 place in right,
             )

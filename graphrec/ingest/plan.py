@@ -116,7 +116,7 @@ def _check_event_ids(plan: Plan) -> None:
         return
     facts = ["event_id", "user_id", "item_id", "outfit_id", "event"]
     events = pd.concat({n: s.rows.reindex(columns=facts) for n, s in enumerate(sheets)})
-    ids = events.dropna(subset="event_id").fillna("").drop_duplicates().event_id
+    ids = events.dropna(subset="event_id").astype(object).fillna("").drop_duplicates().event_id
     if ids.duplicated().any():
         number, line = ids.duplicated().idxmax()
         raise InputError(

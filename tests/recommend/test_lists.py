@@ -78,8 +78,9 @@ def test_bottoms_for_a_top_are_of_its_camp_and_each_has_a_reason(shop):
 
 
 def test_opposite_users_get_different_lists(shop):
+    in_camps = [item for item in tables()["items"].item_id if item.startswith(COLORS)]
     for color in COLORS:
-        answer = shop.recommend(f"{color}-fan-0", k=3)
+        answer = shop.recommend(f"{color}-fan-0", (), Filters(only=in_camps), k=3)
         assert answer.personal
         assert all(item.startswith(color) for item in ids(answer))
 

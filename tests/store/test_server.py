@@ -3,7 +3,9 @@
 import json
 import shutil
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import psutil
@@ -75,6 +77,15 @@ def test_a_lost_password_file_is_named(managed):
         aside.rename(path)
 
 
+def occupy(port):
+    """A killed process lets go of its port a moment after it shows as gone."""
+    for _ in range(300):
+        with suppress(OSError):
+            return socket.create_server(("127.0.0.1", port))
+        time.sleep(0.1)
+    raise TimeoutError(f"port {port} stays in use")
+
+
 def test_data_survive_a_kill_and_a_port_that_is_taken_meanwhile(managed, folder_of):
     managed.import_files(folder_of(items="item_id\na\n"))
     before = managed.db.status()
@@ -84,7 +95,7 @@ def test_data_survive_a_kill_and_a_port_that_is_taken_meanwhile(managed, folder_
     while process.is_running() and process.num_threads() > 1:
         psutil.wait_procs([process], timeout=0.1)
     assert not managed.db.status().running
-    with socket.create_server(("127.0.0.1", urlsplit(before.uri).port)):
+    with occupy(urlsplit(before.uri).port):
         after = managed.db.start()
     assert after.uri != before.uri
     assert after.browser == before.browser
