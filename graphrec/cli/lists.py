@@ -113,9 +113,8 @@ def print_recommendations(answer: Recommendations) -> None:
         facts = ", ".join(
             filter(None, (result.id, result.slot, price, f"score {result.score:.2f}"))
         )
-        say(
-            f"{rank:>2}. {item_name(result.title, result.category or result.slot.title())} ({facts})"
-        )
+        name = item_name(result.title, result.category or result.slot.title())
+        say(f"{rank:>2}. {name} ({facts})")
         for reason in result.reasons:
             say(f"      {reason}")
 

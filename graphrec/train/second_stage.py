@@ -25,9 +25,7 @@ def with_rankers(model: Model, data: HeteroData, examples: Examples, seed: int) 
     rankers, validation = {}, dict(model.card.validation)
     for task, rows in tasks.items():
         ranker, figures = fit_ranker(maker.make(task, rows), seed)
-        log.info(
-            f"The ranker {'is used' if ranker else 'does not pay'} for {task.replace('_', ' ')}"
-        )
+        log.info(f"Ranker, {task}: {'used' if ranker else 'no better than the networks alone'}")
         if ranker:
             rankers[task] = ranker
             validation[task] = validation.get(task, {}) | figures
