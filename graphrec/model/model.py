@@ -43,10 +43,7 @@ class Model:
         return np.array([self._user_numbers.get(user, NOBODY) for user in ids], dtype=np.int64)
 
     def context_numbers(self, contexts: Sequence[Sequence[str]]) -> np.ndarray:
-        numbers = np.full((len(contexts), max([1, *map(len, contexts)])), NOBODY)
-        for row, context in zip(numbers, contexts, strict=True):
-            row[: len(context)] = self.item_numbers(context)
-        return numbers
+        return padded(list(map(self.item_numbers, contexts)), max([1, *map(len, contexts)]))
 
     def score_pairs(self, users: np.ndarray, context: np.ndarray, items: np.ndarray) -> np.ndarray:
         """p [n] of each user [n] and context [n, c] for its own item [n], without the prior."""
@@ -128,3 +125,11 @@ class Model:
     @cached_property
     def _user_numbers(self) -> dict[str | None, int]:
         return {user: number for number, user in enumerate(self.user_ids)}
+
+
+def padded(rows: Sequence[np.ndarray], width: int) -> np.ndarray:
+    """[len(rows), width]: each row cut to the width, or filled up with NOBODY."""
+    table = np.full((len(rows), width), NOBODY)
+    for filled, row in zip(table, rows, strict=True):
+        filled[: len(row)] = row[:width]
+    return table

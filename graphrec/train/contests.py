@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphrec.model.evidence import Matrix
+from graphrec.model.evidence import Matrix, counts
 from graphrec.model.factors import NOBODY
 from graphrec.model.inquiry import Inquiry
-from graphrec.model.model import Model
+from graphrec.model.model import Model, padded
 from graphrec.model.ranker import as_table
 from graphrec.model.ranking import chunks, marks, shortlist
 from graphrec.progress import bar
@@ -50,11 +50,8 @@ class ContestMaker:
         self._slots = model.factors.slots[:-1]
         self._random = np.random.default_rng(seed)
         owned = examples[examples.owned & ~examples.valid]
-        by_user = np.split(
-            owned.target[np.argsort(owned.user, kind="stable")],
-            np.cumsum(np.bincount(owned.user, minlength=len(model.user_ids))),
-        )
-        self._owned = marks(by_user, len(self._slots))  # Its last row is empty, for NOBODY.
+        shape = (len(model.user_ids) + 1, len(self._slots))  # The last row is empty, for NOBODY.
+        self._owned = counts(owned.user, owned.target, shape) > 0
 
     def make(self, task: str, rows: np.ndarray) -> Contests:
         asked, answers = self._queries(task, self._examples[rows])
@@ -107,14 +104,14 @@ class ContestMaker:
         pool = np.flatnonzero(in_group(self._slots, group))
         place_of = np.full(len(self._slots) + 1, -1)
         place_of[pool] = np.arange(len(pool))
-        right = _padded([place_of[random.permutation(row)] for row in answers], _ANSWERS)
+        right = padded([place_of[random.permutation(row)] for row in answers], _ANSWERS)
         barred = self._owned[users][:, pool] + marks(list(place_of[asked.context]), len(pool))
         closed = barred + marks([place_of[row] for row in answers], len(pool))
 
         if drawn_from is None:
             scores = model.list_scores(users, asked.context, pool)
             listed = shortlist(inquiry, scores, pool, barred, k=0)
-            retrieved = _padded([random.permutation(row[row >= 0]) for row in listed], from_list)
+            retrieved = padded([random.permutation(row[row >= 0]) for row in listed], from_list)
             drawn = random.integers(len(pool), size=(count, from_pool))
             is_listed = marks(list(listed), len(pool))
             places = np.concatenate([right, retrieved, drawn], axis=1)
@@ -140,13 +137,6 @@ class ContestMaker:
             stands_for=(stands_for * usable).astype(np.float32),
             owners=np.where(asked.has_context, asked.origin, asked.user),
         )
-
-
-def _padded(rows: list[np.ndarray], width: int) -> np.ndarray:
-    table = np.full((len(rows), width), -1)
-    for padded, row in zip(table, rows, strict=True):
-        padded[: len(row)] = row[:width]
-    return table
 
 
 def _marked(matrix: Matrix, places: np.ndarray) -> np.ndarray:
