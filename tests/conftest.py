@@ -15,6 +15,9 @@ from graphrec.store.jars import ensure_jars
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# A workspace whose server stays up between runs, to save its start. Tests empty its graph.
+KEPT_SERVER = os.environ.get("GRAPHREC_TEST_SERVER")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def clean_environment(tmp_path_factory):
@@ -54,10 +57,11 @@ def tiny_encoders(tmp_path_factory):
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """The settings that reach a managed server which tests share, one at a time."""
-    owner = Shop(tmp_path_factory.mktemp("server"))
+    owner = Shop(KEPT_SERVER or tmp_path_factory.mktemp("server"))
     status = owner.db.start()
     yield {"neo4j_uri": status.uri, "neo4j_password": status.password_file.read_text()}
-    owner.db.stop()
+    if not KEPT_SERVER:
+        owner.db.stop()
 
 
 @pytest.fixture(scope="session")
@@ -74,7 +78,7 @@ def empty_shop(tmp_path_factory, server, tiny_encoders):
         shops.append(shop := Shop(folder))
         shop.workspace.graph.write_text(
             "MATCH (n) WHERE NOT n:Graphrec DETACH DELETE n",
-            "MATCH (n:Graphrec) SET n = {id: n.id, schema_version: n.schema_version}",
+            "MATCH (n:Graphrec) SET n = n {.id, .schema_version, .constraints}",
         )
         return shop
 

@@ -41,6 +41,15 @@ class Registry:
     def path(self, version: int) -> Path:
         return self.folder / f"{version}.safetensors"
 
+    def load(self, version: int) -> "Model":
+        from graphrec.model.model import Model
+
+        return Model.load(self.path(version))
+
+    def stamp(self, version: int) -> object:
+        """Changes when `load` would give another model."""
+        return self.path(version).stat().st_mtime_ns
+
     def resolve(self, version: int | None) -> int:
         """The given version if it exists, or the live one."""
         version = self.live() if version is None else version

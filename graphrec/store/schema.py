@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
+from xxhash import xxh3_64_hexdigest
+
 from graphrec.errors import DatabaseError
-from graphrec.store.graph import Graph, Row, cypher
+from graphrec.store.graph import CYPHER, Graph, Row
 
 SCHEMA_VERSION = 1
 _OLDEST_SERVER = (5, 26)
@@ -12,18 +14,24 @@ _OLDEST_SERVER = (5, 26)
 
 def ensure_schema(graph: Graph, exclusively: Callable[[], AbstractContextManager]) -> None:
     """Prepare an unused database, or check that a used one is ours to read."""
-    stored = state(graph).get("schema_version", 0)
+    marks = state(graph)
+    stored = marks.get("schema_version", 0)
     if stored > SCHEMA_VERSION:
         raise DatabaseError(
             f"This graph has schema version {stored}, and this graphrec knows only "
             f"{SCHEMA_VERSION}. Upgrade graphrec."
         )
-    if stored < SCHEMA_VERSION:
+    files = sorted((CYPHER / "schema" / "constraints").glob("*.cypher"))
+    constraints = "".join(file.read_text(encoding="utf-8") for file in files)
+    if marks.get("constraints") != (digest := xxh3_64_hexdigest(constraints)):
         with exclusively():
-            _create(graph)
+            if not stored:
+                _require_usable(graph)
+            graph.write_text(*filter(str.strip, constraints.split(";\n")))
+            set_state(graph, schema_version=SCHEMA_VERSION, constraints=digest)
 
 
-def _create(graph: Graph) -> None:
+def _require_usable(graph: Graph) -> None:
     version = server_version(graph)
     if tuple(int(part) for part in version.split("-")[0].split(".")[:2]) < _OLDEST_SERVER:
         raise DatabaseError(f"{graph.uri} is Neo4j {version}; graphrec needs 5.26 or later.")
@@ -32,8 +40,6 @@ def _create(graph: Graph) -> None:
             f"The database at {graph.uri} already uses {', '.join(taken)} for data that is "
             "not graphrec's. Name another with NEO4J_DATABASE, or unset NEO4J_URI."
         )
-    graph.write_text(*filter(str.strip, cypher("schema/constraints").split(";\n")))
-    set_state(graph, schema_version=SCHEMA_VERSION)
 
 
 def server_version(graph: Graph) -> str:
