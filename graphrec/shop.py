@@ -13,6 +13,7 @@ from graphrec.database import Database
 from graphrec.loaders.subgraph import Subgraph
 from graphrec.model.config import make_config
 from graphrec.model.registry import Version
+from graphrec.parts import Parts
 from graphrec.recommend.answers import Explanation, Filters, Recommendations
 from graphrec.workspace import Workspace
 
@@ -28,7 +29,6 @@ if TYPE_CHECKING:
     from graphrec.enrich.step import CheckReport, EnrichReport
     from graphrec.evaluate.report import Evaluation
     from graphrec.ingest.report import ImportReport
-    from graphrec.recommend.recommender import Recommender
 
 _EVERYTHING, _ANYTHING = Subgraph(), Filters()
 
@@ -37,13 +37,12 @@ def _decline(estimate: Estimate) -> bool:
     return False
 
 
-class Shop:
+class Shop(Parts):
     """One workspace. Its Neo4j starts on first use, and runs on until `db.stop()`."""
 
     def __init__(self, workspace: str | Path | None = None) -> None:
         self.workspace = Workspace(workspace)
         self.db = Database(self.workspace)
-        self._loaded: tuple[object, Recommender] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -127,7 +126,7 @@ class Shop:
         from graphrec.deliver.formats import choose_format, export
 
         format = choose_format(path, format)
-        export(self.workspace, Path(path), format, part, k, lambda: self._recommender(None))
+        export(self.workspace, Path(path), format, part, k, self.live.recommender)
         return format
 
     def train(
@@ -181,7 +180,7 @@ class Shop:
         from graphrec.evaluate.step import run_evaluation
 
         files, page = [Path(file) for file in questions], Path(report) if report else None
-        return run_evaluation(self._recommender(model), files, k, slot, page, self.workspace)
+        return run_evaluation(self.live.recommender(model), files, k, slot, page, self.workspace)
 
     def recommend(
         self,
@@ -191,9 +190,11 @@ class Shop:
         *,
         k: int = 10,
         model: int | None = None,
+        reasons: bool = True,
     ) -> Recommendations:
         """The best items for a user, to go with the given items, or both; each with reasons."""
-        return self._recommender(model).recommend(user and self.user_id(user), given, filters, k)
+        recommender = self.live.recommender(model)
+        return recommender.recommend(user and self.user_id(user), given, filters, k, reasons)
 
     def recommend_for_all(
         self,
@@ -204,7 +205,7 @@ class Shop:
         model: int | None = None,
     ) -> Iterator[pd.DataFrame]:
         """Frames of user_id, rank, id and score, which together cover every user."""
-        return self._recommender(model).for_all_users(given, filters, k)
+        return self.live.recommender(model).for_all_users(given, filters, k)
 
     def score(self, rows: pd.DataFrame | str | Path, *, model: int | None = None) -> pd.DataFrame:
         """The rows of user_id, context and candidate, or those of a file, each with its score."""
@@ -212,7 +213,7 @@ class Shop:
 
         rows = read_rows_to_score(Path(rows)) if isinstance(rows, str | Path) else rows
         queries = as_queries(rows, self.workspace.customers().user_id)
-        return rows.assign(score=self._recommender(model).score(*queries))
+        return rows.assign(score=self.live.recommender(model).score(*queries))
 
     def explain(
         self,
@@ -223,7 +224,7 @@ class Shop:
         model: int | None = None,
     ) -> Explanation:
         """Every reason for an item with its evidence, and the terms of its score."""
-        return self._recommender(model).explain(item, user and self.user_id(user), given)
+        return self.live.recommender(model).explain(item, user and self.user_id(user), given)
 
     def models(self) -> list[Version]:
         return self.workspace.models.versions()
@@ -275,23 +276,10 @@ class Shop:
         chosen = choose_device(device or self.workspace.settings.device)
         return chosen, load_snapshot(Path(snapshot)) if snapshot else self.hetero_data()
 
-    def _recommender(self, version: int | None) -> Recommender:
-        from graphrec.model.model import Model
-        from graphrec.recommend.recommender import Recommender
-
-        version = self.workspace.models.resolve(version)
-        path, graph = self.workspace.models.path(version), self.workspace.graph
-        identity = (path, path.stat().st_mtime_ns, graph)
-        if self._loaded and self._loaded[0] == identity:
-            self._loaded[1].refresh()
-        else:
-            self._loaded = identity, Recommender(graph, Model.load(path), version)
-        return self._loaded[1]
-
     def _write_pairings(self) -> None:
         from graphrec.recommend.pairings import write_pairings
 
-        write_pairings(self._recommender(None))
+        write_pairings(self.live.recommender())
 
     def _paid_work(self, offline: bool, *terms: Any) -> PaidWork | None:
         if offline or not self.workspace.llm_settings.configured:

@@ -1,6 +1,7 @@
 """Real Neo4j servers, and encoders small enough to run in every test."""
 
 import os
+import shutil
 import string
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from hypothesis import settings
 from graphrec import Shop
 from graphrec.settings import Settings
 from graphrec.store.jars import ensure_jars
+from tests.small_shop import tables
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -90,6 +92,33 @@ def empty_shop(tmp_path_factory, server, tiny_encoders):
 @pytest.fixture
 def shop(empty_shop):
     return empty_shop()
+
+
+@pytest.fixture(scope="session")
+def new_trained_shop(tmp_path_factory, empty_shop):
+    """Makes a workspace with tests/small_shop.py imported, and a model that is trained once."""
+    from tests.graphs import QUICK
+
+    files, models = tmp_path_factory.mktemp("files"), tmp_path_factory.mktemp("models")
+    for name, table in tables().items():
+        table.to_csv(files / f"{name}.csv", index=False)
+
+    def make(**extra_settings):
+        shop = empty_shop(**extra_settings)
+        shop.import_files(files)
+        if any(models.iterdir()):
+            shutil.copytree(models, shop.workspace.models.folder)
+        else:
+            shop.train(settings=QUICK | {"epochs": 8})
+            shutil.copytree(shop.workspace.models.folder, models, dirs_exist_ok=True)
+        return shop
+
+    return make
+
+
+@pytest.fixture
+def trained_shop(new_trained_shop):
+    return new_trained_shop()
 
 
 @pytest.fixture

@@ -2,21 +2,23 @@
 
 import logging
 import os
+import pkgutil
 import sys
 import warnings
+from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from graphrec.cli import admin, data, demo, enrich, learn, lists
 from graphrec.cli.output import printable
 from graphrec.errors import GraphrecError
 from graphrec.progress import log
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for group in (demo, data, enrich, learn, lists, admin):
-    app.add_typer(group.commands)
+for module in pkgutil.iter_modules(__path__, f"{__name__}."):
+    if commands := getattr(import_module(module.name), "commands", None):
+        app.add_typer(commands)
 
 
 def _print_version(asked: bool) -> None:

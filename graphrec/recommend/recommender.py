@@ -46,7 +46,7 @@ class Recommender:
             self._read_shelf()
 
     def recommend(
-        self, user: str | None, given: Sequence[str], filters: Filters, k: int
+        self, user: str | None, given: Sequence[str], filters: Filters, k: int, explained: bool
     ) -> Recommendations:
         given = self._given(given)
         chosen, details = self._choose(user, given, filters, k)
@@ -55,7 +55,7 @@ class Recommender:
         ):
             self._read_shelf()  # Someone has edited the graph directly.
             chosen, details = self._choose(user, given, filters, k)
-        reasons = find_reasons(self.graph, user, given, list(details))
+        reasons = find_reasons(self.graph, user, given, list(details)) if explained else {}
         results = []
         for name, (score, pieces) in chosen.items():
             why = _most_telling([reasons.get(piece, []) for piece in pieces])

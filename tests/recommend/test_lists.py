@@ -1,69 +1,15 @@
 """Lists from a small trained shop, whose graph each test may change."""
 
-import shutil
-
 import pandas as pd
 import pytest
 
 from graphrec import Filters, InputError, NotFoundError
-from tests.graphs import QUICK
-
-ODD_IDS = ["007", "7", "7.0", "NA", "1e5", "ß", 'a"b', "a/b", "x' OR 1=1 //"]
-COLORS = ("navy", "red")
-
-
-def tables():
-    """Two camps, navy and red, of users who stay in theirs."""
-    items = [
-        (f"{color}-{slot}-{n}", f"{color} {slot}", slot.title(), slot, "women", color, 10 * n + 10)
-        for color in COLORS
-        for slot in ("top", "bottom", "shoes")
-        for n in range(6)
-    ]
-    items += [(odd, "belt", "Belts", "accessory", "", "", 5) for odd in ODD_IDS]
-    items += [("dress", "dress", "Dresses", "one_piece", "women", "navy", 90)]
-    items += [("mens", "navy bottom", "Bottom", "bottom", "men", "navy", 20)]
-    outfits = [
-        (f"{color}-look-{a}{b}", f"{color}-{slot}-{n}")
-        for color in COLORS
-        for a in range(6)
-        for b in range(6)
-        if a != b
-        for slot, n in (("top", a), ("bottom", b), ("shoes", (a + b) % 6))
-    ]
-    events = [
-        (f"{color}-fan-{u}", f"{color}-{slot}-{(u + n) % 6}", "purchase")
-        for color in COLORS
-        for u in range(12)
-        for slot in ("top", "bottom", "shoes")
-        for n in range(2)
-    ]
-    columns = ["item_id", "title", "category", "slot", "audience", "color", "price"]
-    return {
-        "items": pd.DataFrame(items, columns=columns),
-        "outfits": pd.DataFrame(outfits, columns=["outfit_id", "item_id"]),
-        "interactions": pd.DataFrame(events, columns=["user_id", "item_id", "event"]),
-    }
-
-
-@pytest.fixture(scope="module")
-def prepared(tmp_path_factory, empty_shop):
-    files = tmp_path_factory.mktemp("files")
-    for name, table in tables().items():
-        table.to_csv(files / f"{name}.csv", index=False)
-    first = empty_shop()
-    first.import_files(files)
-    first.train(settings=QUICK | {"epochs": 8})
-    return files, first.workspace.models.folder
+from tests.small_shop import ODD_IDS
 
 
 @pytest.fixture
-def shop(prepared, empty_shop):
-    files, models = prepared
-    fresh = empty_shop()
-    fresh.import_files(files)
-    shutil.copytree(models, fresh.workspace.models.folder)
-    return fresh
+def shop(trained_shop):
+    return trained_shop
 
 
 def ids(answer):
