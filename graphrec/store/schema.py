@@ -23,7 +23,7 @@ def ensure_schema(graph: Graph, exclusively: Callable[[], AbstractContextManager
         )
     files = sorted((CYPHER / "schema" / "constraints").glob("*.cypher"))
     constraints = "".join(file.read_text(encoding="utf-8") for file in files)
-    if marks.get("constraints") != (digest := xxh3_64_hexdigest(constraints)):
+    if marks.get("constraints") != (digest := xxh3_64_hexdigest(constraints.encode())):
         with exclusively():
             if not stored:
                 _require_usable(graph)

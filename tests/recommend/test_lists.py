@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from graphrec import Filters, InputError, NotFoundError
-from tests.small_shop import ODD_IDS
+from tests.small_shop import COLORS, ODD_IDS, tables
 
 
 @pytest.fixture
