@@ -1,0 +1,6 @@
+// The administrators who can log in. It locks them, so that two cannot disable each other at once.
+MATCH (user:User)-[:OWNS]->(account:Account {role: 'admin'})
+WITH user, account ORDER BY account.email
+SET account.role = account.role
+WITH user, account WHERE NOT account.disabled
+RETURN collect(user.id) AS users

@@ -1,0 +1,3 @@
+// Take back one attempt. $key.
+MATCH (throttle:Throttle {key_hash: $key})
+SET throttle.attempts = throttle.attempts - 1

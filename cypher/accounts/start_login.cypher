@@ -1,0 +1,8 @@
+// Start a login; no row if the account is disabled, or its password has changed since it was checked.
+// $user; $password_hash; $token_hash; $until: a time.
+MATCH (user:User {id: $user})-[:OWNS]->(account:Account)
+SET account.role = account.role  // Takes the lock before the test.
+WITH user, account WHERE NOT account.disabled AND account.password_hash = $password_hash
+SET account.last_login = datetime()
+CREATE (user)-[:OWNS]->(:Session {token_hash: $token_hash, until: $until})
+RETURN user.id AS user

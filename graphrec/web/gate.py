@@ -1,0 +1,68 @@
+"""What every request for a page passes: who is asking, limits, and the headers of the answer."""
+
+from fastapi import Request
+from limits import RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from graphrec.access.throttle import ThrottledError
+from graphrec.web.failures import failure_page
+from graphrec.web.visitors import Viewer, client_of, identify
+
+MAX_FORM_BYTES = 64 * 1024
+ACTIONS = RateLimitItemPerMinute(300)  # From one address, in one worker.
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+        "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_SAME_FOR_ALL = ("/static/", "/photos/")
+
+
+class Gate:
+    """A route may set any of HEADERS itself."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._unlimited = app  # Administrators upload files, and the studio limits those.
+        self._limited = RequestBodyLimitMiddleware(app, max_body_size=MAX_FORM_BYTES)
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, started = Request(scope), False
+
+        async def send_with_headers(message: Message) -> None:
+            nonlocal started
+            if message["type"] == "http.response.start":
+                started, headers = True, MutableHeaders(scope=message)
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        try:
+            app = await self._admit(request)
+            await app(scope, receive, send_with_headers)
+        except Exception as error:
+            if started:
+                raise
+            page = await run_in_threadpool(failure_page, request, error)
+            await page(scope, receive, send_with_headers)
+
+    async def _admit(self, request: Request) -> ASGIApp:
+        # If the viewer cannot be found out, the error page must leave their cookie as it is.
+        request.state.viewer = viewer = Viewer(token="")
+        if not request.url.path.startswith(_SAME_FOR_ALL):
+            request.state.viewer = viewer = await run_in_threadpool(identify, request)
+        if viewer.account and viewer.account.admin:
+            return self._unlimited
+        if request.method == "POST" and not self._limiter.hit(ACTIONS, client_of(request)):
+            raise ThrottledError("requests", ACTIONS.get_expiry())
+        return self._limited
