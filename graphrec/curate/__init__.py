@@ -1,0 +1,1 @@
+"""What a merchandiser needs: listings, catalogue gaps, background jobs and the graph explorer."""
