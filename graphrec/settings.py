@@ -9,6 +9,7 @@ from graphrec.errors import InputError
 from graphrec.options import Group, override, read_toml
 
 FILE_NAME = "graphrec.toml"
+_TABLES = ("llm", "serve")
 
 
 @dataclass(frozen=True)
@@ -42,14 +43,22 @@ class Settings:
 
 def load_settings(folder: Path) -> tuple[Settings, LlmSettings]:
     path = folder / FILE_NAME
-    tables = read_toml(path) if path.exists() else {}
-    llm = tables.pop("llm", {})
-    if not isinstance(llm, dict):
-        raise InputError(f"{path}: llm must be a table, [llm].")
-    return (
-        _filled(Settings(), tables, str(path), "GRAPHREC_"),
-        _filled(LlmSettings(), llm, f"{path}, [llm]", "GRAPHREC_LLM_"),
-    )
+    own = {name: value for name, value in _read(path).items() if name not in _TABLES}
+    settings = _filled(Settings(), own, str(path), "GRAPHREC_")
+    return settings, load_table(folder, "llm", LlmSettings())
+
+
+def load_table(folder: Path, name: str, defaults: Group) -> Group:
+    """The table [NAME], overridden by the environment's GRAPHREC_NAME_ variables."""
+    path = folder / FILE_NAME
+    table = _read(path).get(name, {})
+    if not isinstance(table, dict):
+        raise InputError(f"{path}: {name} must be a table, [{name}].")
+    return _filled(defaults, table, f"{path}, [{name}]", f"GRAPHREC_{name.upper()}_")
+
+
+def _read(path: Path) -> dict[str, object]:
+    return read_toml(path) if path.exists() else {}
 
 
 def _filled(group: Group, from_file: dict[str, object], origin: str, prefix: str) -> Group:
