@@ -40,10 +40,7 @@ def draw_sheet(path: str | Path, rows: Sequence[Sequence[Result]], photos: Photo
     if not columns:
         ImageDraw.Draw(sheet).text((_GAP, _GAP), "Nothing to show", _FAINT, font)
     sheet.save(content := io.BytesIO(), "PNG")
-    try:
-        write_atomically(path, content.getvalue())
-    except OSError as error:
-        raise InputError(f"{path} cannot be written: {error.strerror}. Name another.") from error
+    write_atomically(path, content.getvalue())
 
 
 def _tile(result: Result, photos: PhotoStore, font: Font) -> Image.Image:

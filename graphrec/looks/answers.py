@@ -33,8 +33,10 @@ class Judgement:
     items: list[Result]
     score: float
     fit: float  # From 0 to 1: the share of other pieces that would suit less, on average.
-    weakest: str | None  # The id of the piece to swap first.
-    problems: list[str]  # The rules that the look breaks.
+    weakest: str  # The id of the piece to swap first.
+    problems: list[str]  # The rules that it breaks, its clashes, and what it lacks.
     reasons: list[str]
     model: int
+    personal: bool
     learned: bool
+    degraded: bool
