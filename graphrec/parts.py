@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from graphrec.shopping.browse import Browse
     from graphrec.shopping.carts import Carts
     from graphrec.shopping.comments import Comments
+    from graphrec.shopping.wardrobes import Wardrobes
     from graphrec.writes.catalog import Catalog
     from graphrec.writes.events import Events
     from graphrec.writes.users import Users
@@ -102,14 +103,21 @@ class Parts:
         """Pages of the catalogue."""
         from graphrec.shopping.browse import Browse
 
-        return Browse(self.workspace)
+        return Browse(self.workspace, self.live)
 
     @cached_property
     def carts(self) -> Carts:
         """Carts and checkout."""
         from graphrec.shopping.carts import Carts
 
-        return Carts(self.workspace)
+        return Carts(self.workspace, self.live)
+
+    @cached_property
+    def wardrobes(self) -> Wardrobes:
+        """What a shopper bought, liked and styled."""
+        from graphrec.shopping.wardrobes import Wardrobes
+
+        return Wardrobes(self.workspace, self.live)
 
     @cached_property
     def comments(self) -> Comments:

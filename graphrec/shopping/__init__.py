@@ -1,0 +1,1 @@
+"""What a shop has besides recommendations: browsing, carts, wardrobes and comments."""
