@@ -12,7 +12,9 @@ from graphrec.store.schema import state
 from graphrec.workspace import Workspace
 
 
-def load_graph(workspace: Workspace, part: Subgraph, features: bool = True) -> HeteroData:
+def load_graph(
+    workspace: Workspace, part: Subgraph, features: bool = True, history: bool = True
+) -> HeteroData:
     """Enriches offline first if the catalogue has changed, so it never spends money."""
     graph = workspace.graph
     with workspace.writing():
@@ -24,7 +26,7 @@ def load_graph(workspace: Workspace, part: Subgraph, features: bool = True) -> H
             run_enrich(graph, workspace.encoders)
         log.info("Reading the graph")
         items = read_items(graph)
-        data = part.cut(read_hetero(graph, items))
+        data = part.cut(read_hetero(graph, items, history))
     if features:
         kept = items.loc[data["item"].id]
         for name, vectors in item_features(kept, workspace.encoders, workspace.settings).items():

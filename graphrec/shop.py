@@ -14,6 +14,7 @@ from graphrec.loaders.subgraph import Subgraph
 from graphrec.model.config import make_config
 from graphrec.model.registry import Version
 from graphrec.parts import Parts
+from graphrec.progress import log
 from graphrec.recommend.answers import Explanation, Filters, Recommendations
 from graphrec.workspace import Workspace
 
@@ -70,7 +71,9 @@ class Shop(Parts):
         if dry_run:
             return preview(self.workspace, plan)
         with self.workspace.writing():
-            return run_import(self.workspace.graph, plan, self.workspace.photos)
+            report = run_import(self.workspace.graph, plan, self.workspace.photos)
+            self.score_new_items()
+        return report
 
     def user_id(self, user: str) -> str:
         """The id under which a user is stored: an e-mail address's keyed hash, or else itself."""
@@ -138,19 +141,40 @@ class Shop(Parts):
         snapshot: str | Path | None = None,
         graph: bool = True,
     ) -> Version:
-        """Fit a model, store it and make it live. With a snapshot, no database is used."""
+        """Fit a model, store it, and make it live unless it is clearly worse.
+
+        With a snapshot, no database is used.
+        """
         config = make_config(preset, {**(settings or {}), **({} if graph else {"graph": False})})
 
         from graphrec.train.fit import fit
 
         chosen, data = self._ready_to_train(device, snapshot)
-        model = fit(data, config, preset, chosen)
+        models = self.workspace.models
+        live = models.live_model()
+        model = fit(data, config, preset, chosen, live)
         with self.workspace.writing():
-            version = self.workspace.models.add(model)
-            self.workspace.models.promote(version)
-            if not snapshot:
-                self._write_pairings()
-        return self.workspace.models.describe(version)
+            version = models.add(model)
+            if live and model.card.clearly_worse:
+                log.warning(
+                    f"Model {version} is clearly worse than {model.card.comparison['rival']}"
+                )
+            elif snapshot:
+                models.promote(version)
+            else:
+                self._make_live(version, data)
+        return models.describe(version)
+
+    def score_new_items(self, model: int | None = None) -> int:
+        """Score the items that a model has not seen from their content, and count them."""
+        from graphrec.newcomers import score_new_items
+
+        version = model or self.workspace.models.live()
+        return (
+            score_new_items(self.workspace, self.workspace.models.resolve(version))
+            if version
+            else 0
+        )
 
     def sweep(
         self,
@@ -239,13 +263,13 @@ class Shop(Parts):
 
     def promote(self, version: int) -> None:
         with self.workspace.writing():
-            self.workspace.models.promote(version)
-            self._write_pairings()
+            self._make_live(version)
 
     def rollback(self) -> int:
         """Make live the model that was live before, and return its version."""
         with self.workspace.writing():
             version = self.workspace.models.rollback()
+            self.score_new_items()
             self._write_pairings()
         return version
 
@@ -275,6 +299,13 @@ class Shop(Parts):
 
         chosen = choose_device(device or self.workspace.settings.device)
         return chosen, load_snapshot(Path(snapshot)) if snapshot else self.hetero_data()
+
+    def _make_live(self, version: int, catalog: HeteroData | None = None) -> None:
+        from graphrec.newcomers import score_new_items
+
+        score_new_items(self.workspace, self.workspace.models.resolve(version), catalog)
+        self.workspace.models.promote(version)
+        self._write_pairings()
 
     def _write_pairings(self) -> None:
         from graphrec.recommend.pairings import write_pairings

@@ -16,11 +16,13 @@ from graphrec.domain import AUDIENCES, EVENTS, KINDS, SLOTS
 from graphrec.store.graph import Graph
 
 
-def read_hetero(graph: Graph, items: pd.DataFrame) -> HeteroData:
+def read_hetero(graph: Graph, items: pd.DataFrame, history: bool = True) -> HeteroData:
     """The graph around `items`, which is the frame of `read_items`."""
     builder = _Builder()
     _add_catalog(builder, items, graph.table("export/variants"))
     _add_attributes(builder, graph)
+    if not history:
+        return builder.data
     _add_history(builder, graph.table("export/outfits"), graph.table("export/events"))
     pairings = graph.table("export/goes_with")
     builder.edges(

@@ -52,7 +52,7 @@ def make_graph(slots, outfits=(), events=(), users=0, photo=None, text=None, val
             rows = table[(table.relation == relation) & (table.kind == kind)]
             store = link(f"user {relation} {kind}", zip(rows.user, rows.target, strict=True))
             store.at = torch.tensor(rows.day.to_numpy(float) * 86_400)
-            store.order = torch.full((len(rows),), -1)
+            store.order = store.visit = torch.full((len(rows),), -1)
             store.valid = torch.zeros(len(rows), dtype=torch.bool)
     return data
 

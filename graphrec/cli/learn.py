@@ -37,7 +37,7 @@ def train(
     as_json: Json = False,
     workspace: Workspace = None,
 ) -> None:
-    """Fit a model, validate it, store it as a version and make it live."""
+    """Fit a model, store it as a version, and make it live unless it is clearly worse."""
     settings = _settings(changes or [])
     with Shop(workspace) as shop:
         trained = shop.train(
@@ -47,7 +47,12 @@ def train(
         return print_json(trained)
     card = trained.card
     remark(card.notes)
-    say(f"Model {trained.version} is live: {trained.path}")
+    say(f"Model {trained.version} is {'live' if trained.live else 'stored'}: {trained.path}")
+    if gain := card.comparison:
+        interval = f"{gain['value']:+.4f} ({gain['low']:+.4f} to {gain['high']:+.4f})"
+        say(f"AUC against {gain['rival']}, on {gain['rows']:,} held-back rows: {interval}")
+    if not trained.live:
+        say(f"The live model still serves. `graphrec models promote {trained.version}` overrides.")
     parts = " and ".join(f"{name} ({epochs} epochs)" for name, epochs in card.epochs.items())
     say(f"Signals: {', '.join(card.signals)}. Parts: {parts}, on {card.device}.")
     return _print_validation(card.validation)

@@ -78,7 +78,7 @@ class HeldOut:
         pieces = _placed(outfits.explode("items"), "items", field.ids)
         codes, users = pd.factorize(pieces.user)
         facts = {"origin": pd.factorize(pieces.id)[0], "at": np.nan, "valid": True, "owned": False}
-        rows = leave_one_out(pieces.assign(user=codes, **facts))
+        rows = leave_one_out(pieces.assign(user=codes, strength=1.0, **facts))
         rows = rows[rows.has_context]
         return Queries(
             field,

@@ -1,8 +1,11 @@
 """What a model file says of itself."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
+
+import numpy as np
 
 from graphrec.tensorfile import TensorFormat
 
@@ -24,6 +27,18 @@ class Card:
     trained_at: str
     notes: list[str]
     curves: dict[str, list[float]] = field(default_factory=dict)  # Validation AUC by epoch.
+    newest_row: float | None = None  # The time of the last row learned from, in epoch seconds.
+    # The paired gain in AUC over its `rival`, with `low` and `high`, from before any refit.
+    comparison: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def clearly_worse(self) -> bool:
+        return self.comparison.get("high", 0) < 0
+
+    @cached_property
+    def block_marks(self) -> np.ndarray:
+        """[d, modalities]: marks each modality's columns."""
+        return np.eye(len(self.widths), dtype=np.float32).repeat(list(self.widths.values()), 0)
 
     @property
     def blocks(self) -> dict[str, slice]:

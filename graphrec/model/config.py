@@ -49,6 +49,8 @@ class TrainConfig:
     upward_messages: bool = True
     downward_messages: bool = True
 
+    visit_model: bool = False  # For the next item of a visit, in place of the blend's fit.
+
     epochs: int = 20  # At most.
     patience: int = 3  # Epochs without a better validation figure before training stops.
     prior: bool = True  # Add popularity to lists, with a weight chosen on validation rows.

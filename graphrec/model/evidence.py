@@ -3,8 +3,10 @@
 Like the factors, each table ends in an empty row, for NOBODY.
 """
 
-from dataclasses import dataclass, fields
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -16,60 +18,39 @@ Matrix: TypeAlias = sparse.csr_array
 
 GROUPINGS = ("product", "title", "category", "color", "color_family", "pattern", "audience")
 FACTS = ("slot", "price", "listed_at", "uses", "today", "this_week", "this_month", "age", "rest")
-_NEIGHBOURS = 50  # A walk of two steps follows only each candidate's strongest links.
-_SPARSE = ("history", "together")
+DIFFUSION_LENGTH = 250  # Unit vectors are scaled by this to fit 8 bits.
 
 
 @dataclass(frozen=True)
 class Evidence:
-    history: Matrix  # [users + 1, candidates + 1]: how much each user chose each candidate.
     together: Matrix  # [candidates + 1, same]: in how many looks two items are; outfits' pieces.
     groups: np.ndarray  # [candidates + 1, GROUPINGS]: equal numbers for one product, one color...
     facts: np.ndarray  # [candidates + 1, FACTS], NaN where unknown.
-    user_diffusion: np.ndarray  # [users + 1, views, d]: unit vectors, in 8 bits.
-    item_diffusion: np.ndarray  # [candidates + 1, views, d]
+    diffusion: np.ndarray  # [candidates + 1, views, d]: of one length, or zero.
 
     @cached_property
-    def to_wearers(self) -> Matrix:
-        return balanced(self.history).T.tocsr()
+    def known_facts(self) -> np.ndarray:
+        """[candidates + 1, 2, FACTS]: the facts with 0 for NaN, and which of them are known."""
+        return np.stack([np.nan_to_num(self.facts), ~np.isnan(self.facts)], 1, dtype=np.float32)
 
     @cached_property
-    def to_choices(self) -> Matrix:
-        return shares(self.history)
+    def linked(self) -> np.ndarray:
+        return self.diffusion[:, 0].any(1)
 
-    @cached_property
-    def to_partners(self) -> Matrix:
-        return strongest(balanced(self.together), _NEIGHBOURS)
 
-    @cached_property
-    def to_groups(self) -> dict[str, tuple[np.ndarray, Matrix, Matrix]]:
-        """For each grouping in use: each candidate's group, membership, and the groups' links."""
-        found = {}
-        for name, group in zip(GROUPINGS, self.groups.T, strict=True):
-            if group.max() > 0:
-                members = one_hot(group[:, None], group.max() + 2)
-                found[name] = group, members, balanced(members.T @ self.together @ members, 1.0)
-        return found
+def row_of(matrix: Matrix, row: int) -> tuple[np.ndarray, np.ndarray]:
+    """Its columns and their values, far sooner than by indexing."""
+    span = slice(*matrix.indptr[row % matrix.shape[0] :][:2])
+    return matrix.indices[span], matrix.data[span]
 
-    @cached_property
-    def known_facts(self) -> tuple[np.ndarray, np.ndarray]:
-        """The facts with 0 for NaN, and which of them are known."""
-        return np.nan_to_num(self.facts), ~np.isnan(self.facts)
 
-    def arrays(self) -> dict[str, np.ndarray]:
-        found = {field.name: getattr(self, field.name) for field in fields(self)}
-        for name in _SPARSE:
-            matrix = found.pop(name)
-            found |= {f"{name}/{p}": getattr(matrix, p) for p in ("data", "indices", "indptr")}
-        return found
-
-    @classmethod
-    def from_arrays(cls, arrays: dict[str, Any]) -> "Evidence":
-        for name in _SPARSE:
-            parts = tuple(arrays.pop(f"{name}/{part}") for part in ("data", "indices", "indptr"))
-            arrays[name] = Matrix(parts, shape=(len(parts[2]) - 1, len(arrays["groups"])))
-            arrays[name].check_format()
-        return cls(**arrays)
+def of_rows(rows: Sequence[tuple[Any, Any]], width: int) -> Matrix:
+    """From each row's columns and their values."""
+    columns, values = zip(*rows, strict=True)
+    starts = np.array([0, *accumulate(map(len, columns))], np.int32)
+    data = np.concatenate(values, dtype=np.float32, casting="unsafe")
+    indices = np.concatenate(columns, dtype=np.int32, casting="unsafe")
+    return Matrix((data, indices, starts), shape=(len(rows), width))
 
 
 def one_hot(members: np.ndarray, width: int) -> Matrix:

@@ -13,6 +13,7 @@ from typing import Any
 from graphrec.domain import SLOTS
 
 NOBODY = -1
+MAX_CONTEXT = 8  # Of the pieces of a look, or the clicks of a visit, that a row learns from.
 OUTFIT = len(SLOTS)  # The slot of a candidate that is a whole outfit.
 
 Array = Any  # numpy.ndarray or torch.Tensor
@@ -53,12 +54,17 @@ class Factors:
 
     def score_pairs(self, queries: Queries, candidates: Array) -> Array:
         """p [n] of each query for its own candidate [n]."""
-        products = (queries.vectors * self.items[candidates]).sum(1)
-        return products + self._other_terms(queries, candidates[:, None])[:, 0]
+        dots = (queries.vectors * self.items[candidates]).sum(1)
+        return dots + self._other_terms(queries, candidates[:, None])[:, 0]
+
+    def score_own(self, queries: Queries, candidates: Array) -> Array:
+        """p [n, m] of each query for its own candidates [n, m]."""
+        dots = (self.items[candidates] @ queries.vectors[:, :, None])[:, :, 0]
+        return dots + self._other_terms(queries, candidates)
 
     def score_all(self, queries: Queries, candidates: Array) -> Array:
         """p [n, k] of each query for every candidate [k]."""
-        scores = queries.vectors @ self.items[candidates].T
+        scores = products(queries.vectors, self.items, candidates)
         scores += self._other_terms(queries, candidates[None])
         return scores
 
@@ -71,3 +77,10 @@ class Factors:
             a, b = self.set_attention[candidates, view], self.set_values[candidates, view]
             terms = terms + (given > 0) * (total + a * b) / (given + a + 1e-12)
         return terms
+
+
+def products(queries: Array, table: Array, rows: Array) -> Array:
+    """[n, rows]. To copy rows out of the table costs as much as four queries' products do."""
+    if len(queries) * (len(table) - len(rows)) < 4 * len(rows) and len(queries) < 4:
+        return (queries @ table.T)[:, rows]
+    return queries @ table[rows].T

@@ -1,22 +1,37 @@
 """A trained model: factors, a popularity prior, and the ids that its rows belong to."""
 
-from collections import defaultdict
+import copy
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from graphrec.errors import InputError
+from graphrec.model.activity import Activity, TasteMap
 from graphrec.model.card import MODEL_FILE, Card
-from graphrec.model.evidence import Evidence
-from graphrec.model.factors import NOBODY, OUTFIT, Factors
+from graphrec.model.evidence import Evidence, Matrix, of_rows, row_of
+from graphrec.model.factors import NOBODY, OUTFIT, Factors, products
 from graphrec.model.ranker import Ranker
+from graphrec.model.sketch import Sketch
+from graphrec.model.storage import flattened, nested
+from graphrec.model.visits import VisitFactors
+from graphrec.model.walks import Walks
 
-TASKS = ("for_user", "goes_with", "outfits")  # The kinds of list that are learned.
+TASKS = ("for_user", "goes_with", "outfits", "next")  # The kinds of list that are learned.
+_TASK_BY_QUERY = np.array(["for_user", "outfits", "popular", "popular", *["goes_with"] * 4])
 _PAIRS_AT_ONCE = 4096
+_PARTS = {
+    "card": Card,
+    "factors": Factors,
+    "tastes": TasteMap,
+    "evidence": Evidence,
+    "sketch": Sketch,
+    "visits": VisitFactors,
+}
+
+_News = tuple[dict[int, float], dict[int, float]]
 
 
 @dataclass(frozen=True)
@@ -29,8 +44,15 @@ class Model:
     prior: np.ndarray  # [candidates + 1]: the log of that, with recent uses counting for more.
     prior_weights: dict[str, float]  # By task; 1 for one that is not named.
     card: Card
+    history: Matrix | None = None  # [users + 1, candidates + 1]: how much each user chose each.
+    tastes: TasteMap | None = None
     evidence: Evidence | None = None
     rankers: dict[str, Ranker] = field(default_factory=dict)  # For the tasks where one paid.
+    sketch: Sketch | None = None
+    visits: VisitFactors | None = None
+    towers: dict[str, np.ndarray] = field(default_factory=dict)  # Weights, to encode new items.
+    value_ids: list[str] = field(default_factory=list)  # The attribute values that they know.
+    new_item_ids: list[str] = field(default_factory=list)  # The last candidates: see newcomers.py.
 
     def item_numbers(self, ids: Iterable[str]) -> np.ndarray:
         return np.array([self._item_numbers.get(item, NOBODY) for item in ids], dtype=np.int64)
@@ -72,59 +94,138 @@ class Model:
 
     def tasks(self, users: np.ndarray, context: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """What kind of list each query [n] asks for, given the last of its candidates."""
-        kinds = {
-            "goes_with": (context != NOBODY).any(1),
-            "popular": users == NOBODY,
-            "outfits": self.factors.slots[candidates] == OUTFIT,
-        }
-        return np.select(list(kinds.values()), list(kinds), "for_user")
+        given, whole = (context != NOBODY).any(1), self.factors.slots[candidates] == OUTFIT
+        return _TASK_BY_QUERY[4 * given + 2 * (users == NOBODY) + whole]
 
-    def prior_weight(self, tasks: np.ndarray) -> np.ndarray:
-        return np.array([self.prior_weights.get(task, 1) for task in tasks], np.float32)
+    def prior_weight(self, tasks: Iterable[str]) -> np.ndarray:
+        weights = self.prior_weights | {"fit": 0}
+        return np.array([weights.get(task, 1) for task in tasks], np.float32)
 
-    def list_scores(self, users: np.ndarray, context: np.ndarray, items: np.ndarray) -> np.ndarray:
-        """[n, k]: the first stage of a list."""
-        scores = self.score_all(users, context, items)
-        weights = self.prior_weight(self.tasks(users, context, np.full(len(users), items.max())))
-        scores += weights[:, None] * self.prior[items]
+    def list_scores(
+        self, users: np.ndarray, context: np.ndarray, items: np.ndarray, task: str = ""
+    ) -> np.ndarray:
+        """[n, k]: the first stage of a list, for all the items [k]."""
+        if task == "next" and self.visits:
+            scores = np.concatenate([self.visits.score(row[None], items) for row in context])
+        else:
+            scores = self.score_all(users, context, items)
+        tasks = [task] if task else self.tasks(users, context, items.max())
+        scores += self.prior_weight(tasks)[:, None] * self.prior[items]
         return scores
 
+    def rough_scores(
+        self, users: np.ndarray, context: np.ndarray, items: np.ndarray, task: str
+    ) -> np.ndarray:
+        """Near enough to `list_scores` to draw up a shortlist."""
+        if not self.sketch or (task == "next" and self.visits):
+            return self.list_scores(users, context, items, task)
+        queries = self.factors.queries(users, context, self.factors.slots[items[:1]])
+        extras = [users != NOBODY, self.prior_weight([task] * len(users))]
+        short = np.column_stack([queries.vectors @ self.sketch.of_queries, *extras])
+        return products(short, self._tables.sketched, items)
+
+    def own_scores(
+        self, users: np.ndarray, context: np.ndarray, items: np.ndarray, task: str
+    ) -> np.ndarray:
+        """[n, m]: the first stage of a list, for each query's own items [n, m]."""
+        priors = self.prior_weight([task]) * self.prior[items]
+        if task == "next" and self.visits:
+            return priors + self.visits.score(context, items)
+        slots = self.factors.slots[items] * (context.shape[1] > 1)
+        for slot in set(slots.ravel().tolist()):
+            queries = self.factors.queries(users, context, np.array([slot]))
+            priors += self.factors.score_own(queries, items) * (slots == slot)
+        return priors
+
+    def knowing(
+        self, users: Sequence[str | None], activities: Sequence[Activity | None]
+    ) -> "Model":
+        """A view for just these users, with their taste as of now. None marks an unknown user."""
+        numbers = np.where([a is None for a in activities], NOBODY, self.user_numbers(users))
+        news = [self._news(*asker) for asker in zip(numbers.tolist(), activities, strict=True)]
+        if not any(news) and (numbers == self.user_numbers(users)).all():
+            return self
+        rows = np.append(numbers, NOBODY)
+        vectors, history = self.factors.users[rows], self.history
+        if self.tastes and history is not None:
+            news.append(None)
+            then = history[rows]
+            now, disliked = (
+                of_rows([(list(row), list(row.values())) for row in side], len(self.prior))
+                for side in zip(*(changed or ({}, {}) for changed in news), strict=True)
+            )
+            history = then.maximum(now)
+            history -= history * disliked
+            vectors += self.tastes.shift(self.factors.items, then, history, disliked)
+            vectors[(rows == NOBODY) & [bool(n) for n in news]] += self.tastes.average
+        known = {u: n for n, u in enumerate(users) if news[n] or numbers[n] != NOBODY}
+        factors = replace(self.factors, users=vectors, user_bias=self.factors.user_bias[rows])
+        view = copy.copy(self)  # Unlike `replace`, this keeps the numbering of the items.
+        vars(view).update(user_ids=users, factors=factors, history=history, _user_numbers=known)
+        vars(view).update(_tables=self._tables)
+        return view
+
+    @property
+    def walks(self) -> Walks:
+        return self._tables.walks
+
     def save(self, path: Path) -> None:
-        entries = {part.name: getattr(self, part.name) for part in fields(self)}
-        parts = {
-            "factors": vars(entries.pop("factors")),
-            "evidence": evidence.arrays() if (evidence := entries.pop("evidence")) else {},
-            **{f"ranker {task}": asdict(ranker) for task, ranker in entries.pop("rankers").items()},
-        }
-        entries |= {f"{part}:{k}": v for part, named in parts.items() for k, v in named.items()}
-        MODEL_FILE.save(path, entries | {"card": asdict(self.card)})
+        entries = flattened("", replace(self, card=asdict(self.card)))  # type: ignore[arg-type]
+        MODEL_FILE.save(path, entries)
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        parts: dict[str, dict[str, Any]] = defaultdict(dict)
-        for key, entry in MODEL_FILE.load(path).items():
-            part, _, name = key.rpartition(":")
-            parts[part][name] = entry
         try:
-            return cls(
-                card=Card(**parts[""].pop("card")),
-                factors=Factors(**parts["factors"]),
-                evidence=Evidence.from_arrays(parts["evidence"]) if "evidence" in parts else None,
-                rankers={
-                    p.split()[1]: Ranker(**parts[p]) for p in parts if p.startswith("ranker ")
-                },
-                **parts[""],
-            )
+            parts = nested(MODEL_FILE.load(path))
+            parts["rankers"] = {task: Ranker(**one) for task, one in parts["rankers"].items()}
+            return cls(**parts | {n: kind(**parts[n]) for n, kind in _PARTS.items() if parts[n]})
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{path} is damaged: it is not a whole model.") from error
 
+    def _news(self, user: int, activity: Activity | None) -> _News | None:
+        """The liked and the disliked items, if they add to what the model has learned."""
+        if not (activity and any(activity) and self.tastes and self.history is not None):
+            return None
+        numbers = self._item_numbers
+        learned = dict(zip(*(part.tolist() for part in row_of(self.history, user)), strict=True))
+        liked = {numbers[i]: s for i, s in activity.strengths().items() if i in numbers}
+        fresh = {item: s for item, s in liked.items() if s > learned.get(item, 0) + 1e-6}
+        disliked = {numbers[item]: 1.0 for item in activity.disliked if item in numbers}
+        return (fresh, disliked) if fresh or disliked else None
+
+    @cached_property
+    def _tables(self) -> "_Tables":
+        return _Tables(self)
+
     @cached_property
     def _item_numbers(self) -> dict[str, int]:
-        return {item: number for number, item in enumerate(self.item_ids)}
+        first_new = len(self.item_ids) + len(self.outfit_ids)
+        trained, new = enumerate(self.item_ids), enumerate(self.new_item_ids, first_new)
+        return {item: number for part in (trained, new) for number, item in part}
 
     @cached_property
     def _user_numbers(self) -> dict[str | None, int]:
         return {user: number for number, user in enumerate(self.user_ids)}
+
+
+class _Tables:
+    """What takes long to work out, shared by a model and its views."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = copy.copy(model)
+
+    @cached_property
+    def walks(self) -> Walks:
+        assert self._model.evidence
+        return Walks(self._model.evidence, self._model.history)
+
+    @cached_property
+    def sketched(self) -> np.ndarray:
+        """[candidates + 1, short vector, bias and prior]"""
+        model = self._model
+        assert model.sketch
+        short = model.factors.items @ model.sketch.of_items
+        return np.column_stack([short, model.factors.item_bias, model.prior])
 
 
 def padded(rows: Sequence[np.ndarray], width: int) -> np.ndarray:

@@ -2,12 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 if TYPE_CHECKING:
     import xgboost
+
+
+class Features(NamedTuple):
+    names: tuple[str, ...]
+    table: np.ndarray  # [n, m, names]
 
 
 @dataclass(frozen=True)
@@ -16,24 +21,17 @@ class Ranker:
     inputs: list[str]  # The names of its features.
     scale: float  # The trees add log odds, and so much of those is one point of the score.
 
-    def correction(self, features: dict[str, np.ndarray]) -> np.ndarray:
-        """Named features [n, m], to what is added to the scores [n, m]."""
-        shape = features["score"].shape
+    def correction(self, features: Features) -> np.ndarray:
+        """What is added to the scores [n, m]."""
+        column_of = {name: column for column, name in enumerate(features.names)}
+        table = features.table.take([column_of[name] for name in self.inputs], axis=2)
         margins = self._booster.inplace_predict(
-            as_table(features, self.inputs), predict_type="margin"
+            table.reshape(-1, len(self.inputs)), predict_type="margin", validate_features=False
         )
-        return margins.reshape(shape) / np.float32(self.scale)
+        return margins.reshape(table.shape[:2]) / np.float32(self.scale)
 
     @cached_property
     def _booster(self) -> "xgboost.Booster":
         import xgboost
 
         return xgboost.Booster(model_file=bytearray(self.trees))
-
-
-def as_table(features: dict[str, np.ndarray], names: list[str]) -> np.ndarray:
-    """[n·m, names]"""
-    table = np.empty((len(names), *features["score"].shape), np.float32)
-    for column, name in zip(table, names, strict=True):
-        column[:] = features[name]
-    return np.ascontiguousarray(table.reshape(len(names), -1).T)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sparse
 
+from graphrec.model.factors import MAX_CONTEXT, NOBODY
 from graphrec.model.inquiry import Inquiry
 from graphrec.model.model import Model
 
 _SCORES_AT_ONCE = 2**24
-_PAIRS_AT_ONCE = 2**14
+_PAIRS_AT_ONCE = 2**12
 _FROM_SCORER, _FROM_GRAPH = 100, 50
 
 
@@ -28,43 +29,59 @@ def rank(
     candidates: np.ndarray,
     barred: sparse.csr_array,
     k: int,
+    task: str | None = None,
 ) -> Ranked:
-    """Users [n] with contexts [n, c] over candidates [m], less the places `barred` [n, m] marks."""
+    """Users [n] with contexts [n, c] over candidates [m], less the places `barred` [n, m] marks.
+
+    Without a `task`, each query's follows from what it gives.
+    """
     width = min(k, len(candidates))
     ranked = Ranked(np.full((len(users), width), -1), np.zeros((len(users), width), np.float32))
-    tasks = (
-        model.tasks(users, context, np.full(len(users), candidates.max())) if width else users[:0]
-    )
-    for task in np.unique(tasks):
-        ranker = model.rankers.get(task)
-        room = max(len(candidates), (k + _FROM_SCORER) * 2**10 if ranker else 0)
-        for rows in chunks(np.flatnonzero(tasks == task), _SCORES_AT_ONCE // room):
-            scores = model.list_scores(users[rows], context[rows], candidates)
+    if not width:
+        return ranked
+    tasks = np.full(len(users), task) if task else model.tasks(users, context, candidates.max())
+    for kind in set(tasks.tolist()):
+        ranker = model.rankers.get(kind)
+        room = max(len(candidates), (k + _FROM_SCORER) * 2**11 if ranker else 0)
+        for rows in chunks(np.flatnonzero(tasks == kind), _SCORES_AT_ONCE // room):
+            asked = users[rows], context[rows]
+            closed = barred if len(rows) == len(users) else barred[rows]
             if ranker:
-                inquiry = Inquiry(model, users[rows], context[rows])
-                places = shortlist(inquiry, scores, candidates, barred[rows], k)
-                scores = np.where(places >= 0, np.take_along_axis(scores, places, 1), -np.inf)
-                scores += ranker.correction(inquiry.features(candidates[places], scores, task))
-                order, best = best_of(scores, k)
-                found = np.where(order >= 0, np.take_along_axis(places, order, 1), -1)
+                inquiry = Inquiry(model, *asked, kind)
+                scores = without(closed, model.rough_scores(*asked, candidates, kind))
+                places = shortlist(inquiry, scores, candidates, k)
+                scores = model.own_scores(*asked, candidates[places], kind)
+                scores += ranker.correction(inquiry.features(candidates[places], scores))
+                order, best = best_of(np.where(places >= 0, scores, -np.inf), k)
+                found = np.where(order >= 0, _each(places, order), -1)
             else:
-                found, best = best_of(without(barred[rows], scores), k)
+                scores = model.list_scores(*asked, candidates, kind)
+                found, best = best_of(without(closed, scores), k)
             ranked.places[rows], ranked.scores[rows] = found[:, :width], best[:, :width]
     return ranked
 
 
-def shortlist(
-    inquiry: Inquiry, scores: np.ndarray, candidates: np.ndarray, barred: sparse.csr_array, k: int
-) -> np.ndarray:
-    """Places [n, ·]: the scorer's best, then the graph's nearest. Marks `barred` in the scores."""
-    first = best_of(without(barred, scores), max(k, _FROM_SCORER)).places
-    places = np.concatenate([first, inquiry.neighbours(candidates)], axis=1)
-    order = np.argsort(places, axis=1, kind="stable")
-    again = np.diff(np.take_along_axis(places, order, 1), axis=1, prepend=-1) == 0
-    np.put_along_axis(places, order, np.where(again, -1, np.take_along_axis(places, order, 1)), 1)
-    places[np.take_along_axis(scores, places, 1) == -np.inf] = -1
-    kept = np.argsort(places < 0, axis=1, kind="stable")[:, : first.shape[1] + _FROM_GRAPH]
-    return np.take_along_axis(places, kept, 1)
+def rank_next(
+    model: Model, clicks: np.ndarray, candidates: np.ndarray, barred: sparse.csr_array, k: int
+) -> Ranked:
+    """What comes next in visits, from their clicks [n, c], the newest last."""
+    backwards = clicks[:, ::-1]
+    newest = _each(backwards, np.argsort(backwards == NOBODY, kind="stable"))[:, :MAX_CONTEXT]
+    return rank(model, np.full(len(clicks), NOBODY), newest, candidates, barred, k, "next")
+
+
+def shortlist(inquiry: Inquiry, scores: np.ndarray, candidates: np.ndarray, k: int) -> np.ndarray:
+    """Places [n, ·]: the best scores, then the graph's nearest. Overwrites `scores`."""
+    rows = np.arange(len(scores))[:, None]
+    parts = [best_of(scores, max(k, _FROM_SCORER)).places]
+    sides = inquiry.neighbours(candidates, _FROM_SCORER + _FROM_GRAPH)
+    for nearest in sides:
+        # An empty place stands in for the row's best, which is taken already.
+        scores[rows, np.where(parts[-1] >= 0, parts[-1], parts[0][:, :1])] = -np.inf
+        free = np.where((nearest >= 0) & (scores[rows, nearest] > -np.inf), nearest, -1)
+        order = np.argsort(free < 0, kind="stable")[:, : _FROM_GRAPH // len(sides)]
+        parts.append(free[rows, order])
+    return np.concatenate(parts, axis=1)
 
 
 def final_scores(
@@ -76,18 +93,15 @@ def final_scores(
 ) -> np.ndarray:
     """Each query's own candidates [n, m], as a list would score them or, where `fit_alone`, not."""
     tasks = np.where(fit_alone, "fit", model.tasks(users, context, candidates.max(1)))
-    width = candidates.shape[1]
-    scores = model.score_pairs(users.repeat(width), context.repeat(width, 0), candidates.ravel())
-    priors = np.where(fit_alone, 0, model.prior_weight(tasks))[:, None] * model.prior[candidates]
-    scores = scores.reshape(candidates.shape) + priors
-    for task, ranker in model.rankers.items():
+    scores = np.empty(candidates.shape, np.float32)
+    for task in set(tasks.tolist()):
         asked = np.flatnonzero(tasks == task)
         by_user = asked[np.argsort(users[asked], kind="stable")]
-        for rows in chunks(by_user, min(_PAIRS_AT_ONCE // width, 1024)):
-            inquiry = Inquiry(model, users[rows], context[rows])
-            scores[rows] += ranker.correction(
-                inquiry.features(candidates[rows], scores[rows], task)
-            )
+        for rows in chunks(by_user, min(_PAIRS_AT_ONCE // candidates.shape[1], 512)):
+            scores[rows] = model.own_scores(users[rows], context[rows], candidates[rows], task)
+            if ranker := model.rankers.get(task):
+                inquiry = Inquiry(model, users[rows], context[rows], task)
+                scores[rows] += ranker.correction(inquiry.features(candidates[rows], scores[rows]))
     return scores
 
 
@@ -98,7 +112,8 @@ def chunks(rows: np.ndarray, size: int) -> Iterator[np.ndarray]:
 
 def without(barred: sparse.csr_array, scores: np.ndarray) -> np.ndarray:
     """Overwrites `scores`."""
-    scores[barred.nonzero()] = -np.inf
+    rows = np.arange(len(scores)).repeat(barred.indptr[1:] - barred.indptr[:-1])
+    scores[rows, barred.indices] = -np.inf
     return scores
 
 
@@ -107,9 +122,8 @@ def best_of(scores: np.ndarray, k: int) -> Ranked:
         places = np.sort(np.argpartition(scores, -k, axis=1)[:, -k:])
     else:
         places = np.broadcast_to(np.arange(scores.shape[1]), scores.shape)
-    order = np.argsort(-np.take_along_axis(scores, places, 1), axis=1, kind="stable")
-    places = np.take_along_axis(places, order, 1)
-    best = np.take_along_axis(scores, places, 1)
+    places = _each(places, np.argsort(-_each(scores, places), axis=1, kind="stable"))
+    best = _each(scores, places)
     return Ranked(np.where(best > -np.inf, places, -1), best)
 
 
@@ -120,3 +134,8 @@ def marks(rows: list[np.ndarray], width: int) -> sparse.csr_array:
     kept = places >= 0
     entries = (np.ones(kept.sum(), bool), (owners[kept], places[kept]))
     return sparse.csr_array(entries, shape=(len(rows), width))
+
+
+def _each(table: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Each row's own columns."""
+    return table[np.arange(len(table))[:, None], columns]

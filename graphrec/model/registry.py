@@ -1,11 +1,12 @@
 """A workspace's model versions: numbered files, and the order in which they went live."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphrec.errors import NotFoundError
+from graphrec.errors import InputError, NotFoundError
 from graphrec.files import write_atomically
 from graphrec.model.card import MODEL_FILE, Card
 
@@ -41,14 +42,27 @@ class Registry:
     def path(self, version: int) -> Path:
         return self.folder / f"{version}.safetensors"
 
-    def load(self, version: int) -> "Model":
-        from graphrec.model.model import Model
+    def newcomers_path(self, version: int) -> Path:
+        return self.folder / f"{version}.newcomers.safetensors"
 
-        return Model.load(self.path(version))
+    def load(self, version: int) -> "Model":
+        """With the items that have been scored since it was trained."""
+        from graphrec.model.model import Model
+        from graphrec.model.newcomers import Newcomers
+
+        model, newcomers = Model.load(self.path(version)), self.newcomers_path(version)
+        return Newcomers.load(newcomers).added_to(model) if newcomers.exists() else model
+
+    def live_model(self) -> "Model | None":
+        """None also if it is damaged, so that training can replace it."""
+        with suppress(InputError, NotFoundError):
+            return self.load(self.resolve(None))
+        return None
 
     def stamp(self, version: int) -> object:
         """Changes when `load` would give another model."""
-        return self.path(version).stat().st_mtime_ns
+        files = self.path(version), self.newcomers_path(version)
+        return [file.stat().st_mtime_ns for file in files if file.exists()]
 
     def resolve(self, version: int | None) -> int:
         """The given version if it exists, or the live one."""
@@ -61,6 +75,7 @@ class Registry:
 
     def add(self, model: "Model") -> int:
         version = max(self._numbers(), default=0) + 1
+        self.newcomers_path(version).unlink(missing_ok=True)  # Of a model that was deleted by hand.
         model.save(self.path(version))
         return version
 

@@ -17,6 +17,7 @@ class Part:
     share: float = 1.0
     notes: tuple[str, ...] = ()
     curves: dict[str, list[float]] = field(default_factory=dict)
+    towers: dict[str, np.ndarray] = field(default_factory=dict)
 
 
 def blended(parts: Sequence[Part]) -> Factors:

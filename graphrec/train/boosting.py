@@ -9,7 +9,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import softmax
 
 from graphrec.metrics import losses
-from graphrec.model.ranker import Ranker
+from graphrec.model.ranker import Features, Ranker
 from graphrec.train.contests import Contests
 
 FEWEST_CONTESTS = 300
@@ -75,8 +75,7 @@ def fit_ranker(contests: Contests, seed: int) -> tuple[Ranker | None, dict[str, 
         verbose_eval=False,
     )
     ranker, trees = ranker_of(booster), booster.num_boosted_rounds()
-    features = dict(zip(judged.names, np.moveaxis(judged.features, 2, 0), strict=True))
-    corrected = judged.scores + ranker.correction(features)
+    corrected = judged.scores + ranker.correction(Features(judged.names, judged.features))
     before, after = _share_lost(judged, judged.scores), _share_lost(judged, corrected)
     figures = {
         "trees": trees,

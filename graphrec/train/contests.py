@@ -11,13 +11,18 @@ from graphrec.model.evidence import Matrix, counts
 from graphrec.model.factors import NOBODY
 from graphrec.model.inquiry import Inquiry
 from graphrec.model.model import Model, padded
-from graphrec.model.ranker import as_table
-from graphrec.model.ranking import chunks, marks, shortlist
+from graphrec.model.ranking import chunks, marks, shortlist, without
 from graphrec.progress import bar
 from graphrec.train.examples import Examples
-from graphrec.train.sampling import in_group, wanted_groups
+from graphrec.train.sampling import ANY_ITEM, in_group, wanted_groups
 
-_MOST_QUERIES = 50_000
+_MOST_QUERIES = {
+    "goes_with": 50_000,
+    "for_user": 50_000,
+    "outfits": 50_000,
+    "fit": 20_000,
+    "next": 12_000,
+}
 _ANSWERS, _RETRIEVED, _DRAWN = 4, 20, 12  # A contest's places.
 _FEW_QUERIES, _WIDER = 5_000, 3  # Few contests can afford more negatives each.
 _WITHOUT_USER = 0.1  # The share of "goes with" queries that are asked for nobody.
@@ -27,7 +32,7 @@ _QUERIES_AT_ONCE = 256
 @dataclass(frozen=True)
 class Contests:
     features: np.ndarray  # [n, m, names]
-    names: list[str]
+    names: tuple[str, ...]
     right: np.ndarray  # [n, m]
     stands_for: np.ndarray  # [n, m]: how many of the catalogue's candidates; 0 for an empty place.
     owners: np.ndarray  # [n]: equal for contests that must stay on one side of a split.
@@ -46,16 +51,18 @@ class Contests:
 
 class ContestMaker:
     def __init__(self, model: Model, examples: Examples, seed: int) -> None:
-        self._model, self._examples = model, examples
+        self._model = model
         self._slots = model.factors.slots[:-1]
         self._random = np.random.default_rng(seed)
         owned = examples[examples.owned & ~examples.valid]
         shape = (len(model.user_ids) + 1, len(self._slots))  # The last row is empty, for NOBODY.
         self._owned = counts(owned.user, owned.target, shape) > 0
 
-    def make(self, task: str, rows: np.ndarray) -> Contests:
-        asked, answers = self._queries(task, self._examples[rows])
-        groups = wanted_groups(asked, self._slots)
+    def make(self, task: str, rows: Examples) -> Contests:
+        asked, answers = self._queries(task, rows)
+        groups = (
+            np.full(len(asked), ANY_ITEM) if task == "next" else wanted_groups(asked, self._slots)
+        )
         batches = [
             (group, part)
             for group in np.unique(groups)
@@ -84,7 +91,7 @@ class ContestMaker:
         if task in ("for_user", "outfits"):
             starts = np.unique(rows.user, return_index=True)[1]
         answers = np.split(rows.target, starts[1:])
-        chosen = np.sort(self._random.permutation(len(starts))[:_MOST_QUERIES])
+        chosen = np.sort(self._random.permutation(len(starts))[: _MOST_QUERIES.get(task)])
         return rows[starts[chosen]], [answers[n] for n in chosen]
 
     def _batch(
@@ -100,7 +107,7 @@ class ContestMaker:
         from_list, from_pool = breadth * _RETRIEVED, breadth * _DRAWN
         anonymous = {"fit": 1, "goes_with": _WITHOUT_USER}.get(task, 0)
         users = np.where(random.random(count) < anonymous, NOBODY, asked.user)
-        inquiry = Inquiry(model, users, asked.context)
+        inquiry = Inquiry(model, users, asked.context, task)
         pool = np.flatnonzero(in_group(self._slots, group))
         place_of = np.full(len(self._slots) + 1, -1)
         place_of[pool] = np.arange(len(pool))
@@ -109,8 +116,8 @@ class ContestMaker:
         closed = barred + marks([place_of[row] for row in answers], len(pool))
 
         if drawn_from is None:
-            scores = model.list_scores(users, asked.context, pool)
-            listed = shortlist(inquiry, scores, pool, barred, k=0)
+            scores = without(barred, model.rough_scores(users, asked.context, pool, task))
+            listed = shortlist(inquiry, scores, pool, k=0)
             retrieved = padded([random.permutation(row[row >= 0]) for row in listed], from_list)
             drawn = random.integers(len(pool), size=(count, from_pool))
             is_listed = marks(list(listed), len(pool))
@@ -121,7 +128,6 @@ class ContestMaker:
             stands_for = np.where(inside, np.maximum(sizes / from_list, 1), len(pool) / from_pool)
             stands_for[:, -from_pool:] *= ~inside[:, -from_pool:]
         else:
-            scores = model.score_all(users, asked.context, pool)
             drawn = place_of[random.choice(drawn_from, (count, from_list + from_pool))]
             places = np.concatenate([right, drawn], axis=1)
             stands_for = np.ones(places.shape)
@@ -129,10 +135,11 @@ class ContestMaker:
         usable = (places >= 0) & ~np.where(
             is_right, _marked(barred, places), _marked(closed, places)
         )
-        features = inquiry.features(pool[places], np.take_along_axis(scores, places, 1), task)
+        scores = model.own_scores(users, asked.context, pool[places], task)
+        features = inquiry.features(pool[places], scores)
         return Contests(
-            features=as_table(features, list(features)).reshape(*places.shape, -1),
-            names=list(features),
+            features=features.table,
+            names=features.names,
             right=usable & is_right,
             stands_for=(stands_for * usable).astype(np.float32),
             owners=np.where(asked.has_context, asked.origin, asked.user),

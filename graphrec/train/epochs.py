@@ -52,10 +52,14 @@ def train_for(epochs: int, trainer: Trainer) -> Part:
 
 def _current(trainer: Trainer, epoch: int, loss: float) -> Part | None:
     """None once training has diverged."""
-    tables = {name: table.cpu().numpy() for name, table in vars(trainer.factors()).items()}
+    factors, weights = trainer.result()
+    tables, towers = (
+        {name: table.cpu().numpy() for name, table in part.items()}
+        for part in (vars(factors), weights)
+    )
     if not (math.isfinite(loss) and all(np.isfinite(table).all() for table in tables.values())):
         return None
-    return Part(trainer.name, Factors(**tables), trainer.network.widths, epoch)
+    return Part(trainer.name, Factors(**tables), trainer.network.widths, epoch, towers=towers)
 
 
 def _diverged() -> Part:

@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 
 from graphrec.domain import SLOTS
-from graphrec.model.factors import NOBODY, OUTFIT
+from graphrec.model.activity import STRENGTHS
+from graphrec.model.factors import MAX_CONTEXT, NOBODY, OUTFIT
 
 if TYPE_CHECKING:
     from torch_geometric.data import HeteroData
 
-MAX_CONTEXT = 8
 DAY = 86_400
 _LIKING = ("viewed", "liked", "carted", "purchased")
 _FEW_OUTFITS = 0.1  # With fewer outfits than this for each such order, orders stand in.
@@ -35,6 +35,7 @@ class Examples:
     at: np.ndarray  # [n]: seconds since 1970, or NaN.
     valid: np.ndarray  # [n]: held back for validation.
     owned: np.ndarray  # [n]: from now on, the user's lists leave the target out.
+    strength: np.ndarray  # [n]: how much the row says of the user's taste.
     origin: np.ndarray  # [n]: equal for the rows of one outfit.
 
     def __len__(self) -> int:
@@ -65,24 +66,45 @@ def build_examples(data: "HeteroData", seed: int) -> Examples:
     pieces = pieces[pieces.duplicated("origin", keep=False) | (pieces.user != NOBODY)]
     tastes = _distinct_tastes(events, data)
     tastes["origin"] = np.arange(len(tastes)) + pieces.origin.to_numpy().max(initial=outfits) + 1
-    return leave_one_out(pd.concat([pieces.assign(owned=False), tastes], join="inner"))
+    return leave_one_out(
+        pd.concat([pieces.assign(owned=False, strength=1.0), tastes], join="inner")
+    )
 
 
-def leave_one_out(pieces: pd.DataFrame) -> Examples:
-    """Rows of origin, item, user, at, valid, owned: each item is asked for, given the others."""
-    pieces = pieces.sort_values(["origin", "item"])
+def build_visits(data: "HeteroData", seed: int) -> Examples:
+    """Each click, given those before it in its visit. Without a visit id, a user's day is one."""
+    events = _events(data, np.random.default_rng(seed))
+    events = events[events["item"] < data["item"].num_nodes]
+    day = np.floor(events["at"] / DAY).where(events.visit < 0, 0)
+    events = events.assign(origin=events.groupby([events.user, events.visit, day]).ngroup())
+    events = events.dropna(subset="origin").sort_values("at").drop_duplicates(["origin", "item"])
+    # A visit on both sides of the split can test nothing.
+    events["valid"] = events.groupby("origin").valid.transform("all")
+    rows = leave_one_out(events.assign(user=NOBODY), in_order=True)
+    return rows[rows.has_context]
+
+
+def leave_one_out(pieces: pd.DataFrame, in_order: bool = False) -> Examples:
+    """Each item is asked for, given the others of its origin; `in_order`, the earlier ones.
+
+    The columns are origin, item, user, at, valid, owned and strength.
+    """
+    pieces = pieces.sort_values(["origin", "at", "item"] if in_order else ["origin", "item"])
     origin, item = pieces.origin.to_numpy(np.int64), pieces["item"].to_numpy(np.int64, copy=True)
     _, starts, sizes = np.unique(origin, return_index=True, return_counts=True)
     start, size = np.repeat(starts, sizes)[:, None], np.repeat(sizes, sizes)[:, None]
     steps = np.arange(1, np.clip(sizes.max(initial=0), 2, MAX_CONTEXT + 1))
-    others = start + (np.arange(len(item))[:, None] - start + steps) % size
+    others = start + (np.arange(len(item))[:, None] - start - steps) % size
+    at = pieces["at"].to_numpy(float)
+    later = in_order and at[others] > at[:, None]
     return Examples(
         user=pieces.user.to_numpy(np.int64),
-        context=np.where(steps < size, item[others], NOBODY),
+        context=np.where((steps >= size) | later, NOBODY, item[others]),
         target=item,
-        at=pieces["at"].to_numpy(float),
+        at=at,
         valid=pieces.valid.to_numpy(bool),
         owned=pieces.owned.to_numpy(bool),
+        strength=pieces.strength.to_numpy(np.float32),
         origin=origin,
     )
 
@@ -111,11 +133,10 @@ def _events(data: "HeteroData", random: np.random.Generator) -> pd.DataFrame:
         for target, first in (("item", 0), ("outfit", data["item"].num_nodes)):
             edges = data["user", relation, target]
             user, item = edges.edge_index.numpy()
-            facts = {name: edges[name].numpy() for name in ("at", "order", "valid")}
+            facts = {name: edges[name].numpy() for name in ("at", "order", "visit", "valid")}
             owned = relation == "purchased" or (relation, target) == ("liked", "outfit")
-            frames.append(
-                pd.DataFrame({"user": user, "item": item + first, **facts, "owned": owned})
-            )
+            facts |= {"owned": owned, "strength": 1.0 if owned else STRENGTHS[relation]}
+            frames.append(pd.DataFrame({"user": user, "item": item + first, **facts}))
     events = pd.concat(frames, ignore_index=True)
     # Without an order id, a user's day stands for the order.
     day = np.floor(events["at"] / DAY).where(events.order < 0, 0)
@@ -158,6 +179,7 @@ def _distinct_tastes(events: pd.DataFrame, data: "HeteroData") -> pd.DataFrame:
         return user * (items + data["outfit"].num_nodes) + candidate
 
     events = events.assign(pair=pair(events.user.to_numpy(), events["item"].to_numpy()))
+    events["strength"] = events.groupby(["pair", "valid"]).strength.transform("max")
     rows = events.sort_values(["owned", "at"]).drop_duplicates(["pair", "valid"], keep="last")
     unwanted = rows.valid & rows.pair.isin(rows.pair[rows.owned & ~rows.valid])
     for target, first in (("item", 0), ("outfit", items)):

@@ -18,41 +18,57 @@ from torch_geometric.data import HeteroData
 
 from graphrec.errors import ModelError
 from graphrec.loaders.subgraph import keep_only
+from graphrec.model.activity import TasteMap
 from graphrec.model.card import Card
 from graphrec.model.config import TrainConfig
 from graphrec.model.factors import NOBODY
 from graphrec.model.model import TASKS, Model
+from graphrec.model.sketch import Sketch
 from graphrec.progress import log
 from graphrec.train.blend import Part, blended
+from graphrec.train.comparison import compare
 from graphrec.train.epochs import train_for, train_until_no_better
-from graphrec.train.examples import DAY, Examples, build_examples, candidate_slots
-from graphrec.train.gathering import gather_evidence
+from graphrec.train.examples import DAY, Examples, build_examples, build_visits, candidate_slots
+from graphrec.train.gathering import gather_evidence, history_matrix
 from graphrec.train.likeness import likeness_part
 from graphrec.train.trainer import GRAPH, SCORER, Trainer
 from graphrec.train.validation import Validator
+from graphrec.train.visits import train_visit_model
 
 _UNVALIDATED_EPOCHS = 5
 _RECENT = 14 * DAY  # A use of this age counts half in the prior.
 _GRAPH_SHARES = (0.0, 0.25, 0.5, 0.75, 1.0)
 
 
-def fit(data: HeteroData, config: TrainConfig, preset: str, device: torch.device) -> Model:
+def fit(
+    data: HeteroData,
+    config: TrainConfig,
+    preset: str,
+    device: torch.device,
+    live: Model | None = None,
+) -> Model:
+    """The card says how the result compares with the `live` model."""
     data = _without_bare_nodes(data)
-    examples = build_examples(data, config.seed)
+    examples, visits = build_examples(data, config.seed), build_visits(data, config.seed)
     job = _Job(data, config, preset, device)
     validator = Validator(examples, candidate_slots(data), config.seed, config.prior)
     with _reproducibly():
         if not validator.contests:
-            return job.unvalidated(examples)
+            return job.equipped(job.unvalidated(examples), examples, visits)
         model = job.validated(examples[~examples.valid], validator)
+        model = job.equipped(model, examples[~examples.valid], visits[~visits.valid])
         if config.ranker and not find_spec("xgboost"):  # As on a bare GPU machine.
             model = _noted(model, "XGBoost is not installed here, so the model has no ranker.")
         elif config.ranker:
             from graphrec.train.second_stage import with_rankers
 
-            model = with_rankers(model, data, examples, config.seed)
+            model = with_rankers(model, data, examples, visits, config.seed)
+        comparison = compare(model, live, examples, config.seed)
+        model = replace(model, card=replace(model.card, comparison=comparison))
+        if not config.refit:
+            return model
         try:
-            return job.refitted(model, examples) if config.refit else model
+            return job.equipped(job.refitted(model, examples), examples, visits)
         except ModelError:
             return _noted(model, "The loss turned NaN in the refit; the validated model is kept.")
 
@@ -86,7 +102,9 @@ class _Job:
         )
         curves = {name: curve for part in parts for name, curve in part.curves.items()}
         card = replace(model.card, validation=verdict.figures, curves=curves)
-        return replace(model, prior_weights=model.prior_weights | verdict.prior_weights, card=card)
+        weights = model.prior_weights | verdict.prior_weights
+        weights["next"] = weights.get("goes_with", weights.get("for_user", 1))
+        return replace(model, prior_weights=weights, card=card)
 
     def refitted(self, model: Model, examples: Examples) -> Model:
         log.info("Training again with the validation rows")
@@ -98,7 +116,7 @@ class _Job:
         return replace(
             self._model(parts, examples),
             prior_weights=model.prior_weights,
-            card=card,
+            card=replace(card, newest_row=_newest(examples)),
             evidence=gather_evidence(self.data, examples, self.config.seed)
             if model.rankers
             else None,
@@ -114,6 +132,20 @@ class _Job:
             part = likeness_part(self.data)
             note = "With no outfits or interactions to learn from, it pairs items by likeness."
         return self._model([replace(part, notes=(note,))], examples)
+
+    def equipped(self, model: Model, examples: Examples, visits: Examples) -> Model:
+        """With what serving needs beside the factors."""
+        factors, history = model.factors, history_matrix(self.data, examples)
+        learns_visits = self.config.visit_model and len(visits) > 0
+        return replace(
+            model,
+            history=history,
+            tastes=TasteMap.fitted(history, factors, model.card.block_marks),
+            sketch=Sketch.fitted(factors, model.uses),
+            visits=train_visit_model(visits, factors.slots[:-1], self.config, self.device)
+            if learns_visits
+            else None,
+        )
 
     def _trainer(self, network: str, examples: Examples) -> Trainer:
         return Trainer(network, self.data, examples, self.config, self.device)
@@ -142,6 +174,7 @@ class _Job:
             device=self.device.type,
             trained_at=datetime.now(UTC).isoformat(timespec="seconds"),
             notes=[note for part in parts for note in part.notes],
+            newest_row=_newest(examples),
         )
         return Model(
             item_ids=data["item"].id,
@@ -152,7 +185,14 @@ class _Job:
             prior=prior,
             prior_weights={} if self.config.prior else dict.fromkeys(TASKS, 0.0),
             card=card,
+            towers=parts[0].towers,
+            value_ids=data["attribute_value"].id,
         )
+
+
+def _newest(examples: Examples) -> float | None:
+    newest = float(np.fmax.reduce(examples.at, initial=np.nan))
+    return None if np.isnan(newest) else newest
 
 
 def _noted(model: Model, note: str) -> Model:

@@ -5,7 +5,15 @@ import scipy.sparse as sparse
 from torch_geometric.data import HeteroData
 
 from graphrec.domain import KINDS
-from graphrec.model.evidence import FACTS, GROUPINGS, Evidence, Matrix, balanced, counts
+from graphrec.model.evidence import (
+    DIFFUSION_LENGTH,
+    FACTS,
+    GROUPINGS,
+    Evidence,
+    Matrix,
+    balanced,
+    counts,
+)
 from graphrec.model.factors import NOBODY
 from graphrec.progress import bar
 from graphrec.train.examples import DAY, Examples, candidate_slots
@@ -19,24 +27,18 @@ _DIFFUSION_WIDTH = 64
 def gather_evidence(data: HeteroData, examples: Examples, seed: int) -> Evidence:
     slots = candidate_slots(data)
     history, together = history_matrix(data, examples), together_matrix(data, examples)
-    users, size = history.shape
-    diffusion = _diffusion(history, together, np.random.default_rng(seed))
     return Evidence(
-        history=history,
         together=together,
-        groups=_groups(data, size),
+        groups=_padded(item_groups(data), len(slots) + 1, NOBODY),
         facts=_facts(data, examples, slots),
-        user_diffusion=diffusion[:users],
-        item_diffusion=diffusion[users:],
+        diffusion=_diffusion(history, together, np.random.default_rng(seed)),
     )
 
 
 def history_matrix(data: HeteroData, examples: Examples) -> Matrix:
     personal = examples[examples.user != NOBODY]
-    # What was bought, or worn, says more than what was looked at.
-    weights = np.where(personal.owned | personal.has_context, 1, 0.3)
     shape = (data["user"].num_nodes + 1, len(candidate_slots(data)) + 1)
-    return counts(personal.user, personal.target, shape, weights)
+    return counts(personal.user, personal.target, shape, personal.strength)
 
 
 def together_matrix(data: HeteroData, examples: Examples) -> Matrix:
@@ -56,17 +58,16 @@ def seen_pieces(data: HeteroData, examples: Examples) -> np.ndarray:
     return edges[:, np.isin(edges[0], examples.origin[examples.has_context])]
 
 
-def _groups(data: HeteroData, size: int) -> np.ndarray:
+def item_groups(data: HeteroData) -> np.ndarray:
+    """[items, GROUPINGS]"""
+    size = data["item"].num_nodes
+
     def spread(count: int, members: np.ndarray, groups: np.ndarray) -> np.ndarray:
         column = np.full(count, NOBODY)
         column[members] = groups
         return column
 
-    everyone = np.arange(data["item"].num_nodes)
-    columns = {
-        name: spread(size, everyone, data["item"][name])
-        for name in ("product", "title", "audience")
-    }
+    columns = {name: data["item"][name].numpy() for name in ("product", "title", "audience")}
     columns["category"] = spread(size, *data["item", "in_category", "category"].edge_index.numpy())
     item, value = data["item", "has_attribute", "attribute_value"].edge_index.numpy()
     kinds = data["attribute_value"].kind.numpy()
@@ -78,15 +79,28 @@ def _groups(data: HeteroData, size: int) -> np.ndarray:
     return np.stack([columns[name] for name in GROUPINGS], axis=1).astype(np.int32)
 
 
+def item_facts(data: HeteroData, trained: np.ndarray) -> dict[str, np.ndarray]:
+    """What the catalogue states. Listing dates count from the newest of the `trained` items'."""
+    items, listed = data["item"], data["item"].listed_at.numpy()
+    return {
+        "slot": items.slot.numpy(),
+        "price": np.log1p(items.price.numpy()),
+        "listed_at": (listed - np.fmax.reduce(listed[trained], initial=np.nan)) / DAY,
+    }
+
+
+def _padded(table: np.ndarray, size: int, filler: float) -> np.ndarray:
+    return np.concatenate(
+        [table, np.full((size - len(table), *table.shape[1:]), filler, table.dtype)]
+    )
+
+
 def _facts(data: HeteroData, examples: Examples, slots: np.ndarray) -> np.ndarray:
     """Recent uses are relative to the average, and times to the newest row, for the refit's sake.
 
     Whole numbers stay whole: scaled, a count of 1 would fall on a tree's branch for 0.
     """
     size = len(slots) + 1
-
-    def padded(column: np.ndarray) -> np.ndarray:
-        return np.pad(column.astype(float), (0, size - len(column)), constant_values=np.nan)
 
     def relative(weights: np.ndarray) -> np.ndarray:
         uses = np.bincount(examples.target, weights, size)
@@ -96,11 +110,9 @@ def _facts(data: HeteroData, examples: Examples, slots: np.ndarray) -> np.ndarra
     age, rest = np.full((2, size), np.nan)
     np.fmax.at(age, examples.target, days_ago)
     np.fmin.at(rest, examples.target, days_ago)
-    listed = data["item"].listed_at.numpy()
+    stated = item_facts(data, np.arange(data["item"].num_nodes)) | {"slot": slots}
     columns = {
-        "slot": padded(slots),
-        "price": padded(np.log1p(data["item"].price.numpy())),
-        "listed_at": padded((listed - np.fmax.reduce(listed)) / DAY),
+        **{name: _padded(column.astype(float), size, np.nan) for name, column in stated.items()},
         "uses": np.bincount(examples.target, minlength=size),
         **{n: relative(np.nan_to_num(0.5 ** (days_ago / d))) for n, d in _HALF_LIVES.items()},
         "age": age,
@@ -110,7 +122,7 @@ def _facts(data: HeteroData, examples: Examples, slots: np.ndarray) -> np.ndarra
 
 
 def _diffusion(history: Matrix, together: Matrix, random: np.random.Generator) -> np.ndarray:
-    """Random vectors, spread over the graph. Near nodes end up with like ones: [nodes, views, d].
+    """[candidates, views, d]: random vectors, spread over the graph until near nodes' are alike.
 
     After many steps their cosines show what no short walk does, such as the season of an item.
     """
@@ -132,7 +144,7 @@ def _diffusion(history: Matrix, together: Matrix, random: np.random.Generator) -
             before, vectors = vectors, step @ vectors
             if count in _DIFFUSION_STEPS:
                 # Two steps summed, since a walk between users and items swings to and fro.
-                view = before + vectors
+                view = (before + vectors)[history.shape[0] :]
                 view /= np.linalg.norm(view, axis=1, keepdims=True) + 1e-30
-                views.append(np.rint(np.clip(view * 250, -127, 127)).astype(np.int8))
+                views.append(np.rint(np.clip(view * DIFFUSION_LENGTH, -127, 127)).astype(np.int8))
     return np.stack(views, axis=1)

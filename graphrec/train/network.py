@@ -18,6 +18,10 @@ class Network(nn.Module):
     def start_epoch(self) -> None:
         """For what is worked out once an epoch."""
 
+    def tower_weights(self) -> dict[str, Tensor]:
+        """What encodes an item that arrives after training."""
+        return {}
+
     def table_parameters(self) -> list[Tensor]:
         """Those with a row per user or candidate, and sparse gradients."""
         return [m.weight for m in self.modules() if isinstance(m, nn.Embedding) and m.sparse]

@@ -78,6 +78,9 @@ class Scorer(Network):
         own = user_rows.square().sum() + item_norm
         return factors, config.regularization * shared + config.id_regularization * own
 
+    def tower_weights(self) -> dict[str, Tensor]:
+        return self.towers.state_dict()
+
     def _candidates(self, candidates: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Vectors, biases and ‖id rows‖². An outfit is the mean of its pieces, plus its own v."""
         is_outfit = candidates >= self.item_count

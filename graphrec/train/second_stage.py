@@ -13,10 +13,12 @@ from graphrec.train.gathering import gather_evidence
 from graphrec.train.sampling import rows_by_task
 
 
-def with_rankers(model: Model, data: HeteroData, examples: Examples, seed: int) -> Model:
+def with_rankers(
+    model: Model, data: HeteroData, examples: Examples, visits: Examples, seed: int
+) -> Model:
     """`model` must have been trained without the validation rows, or the trees learn the leak."""
-    tasks = rows_by_task(examples, model.factors.slots)
-    tasks["fit"] = tasks["goes_with"]
+    tasks = {task: examples[r] for task, r in rows_by_task(examples, model.factors.slots).items()}
+    tasks |= {"fit": tasks["goes_with"], "next": visits[visits.valid]}
     tasks = {task: rows for task, rows in tasks.items() if len(rows) >= FEWEST_CONTESTS}
     if not tasks:
         return model

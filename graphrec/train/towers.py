@@ -3,6 +3,8 @@
 An item that lacks a tower's input gets zeros, so that modality drops out of its scores.
 """
 
+import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor, nn
 from torch_geometric.data import HeteroData
@@ -19,19 +21,23 @@ class FrozenTower(nn.Module):
 
     features: Tensor
     present: Tensor
+    centre: Tensor
+    spread: Tensor
 
     def __init__(self, features: Tensor, layers: nn.Module) -> None:
         super().__init__()
         present = features.ne(0).any(1)
         # Encoders differ widely in offset and scale; the layers should not have to.
         spread, centre = torch.std_mean(features[present], dim=0, correction=0)
-        scaled = (features - centre) / (spread + 0.1 * spread.mean() + 1e-6)
-        self.register_buffer("features", scaled, persistent=False)
+        self.register_buffer("centre", centre)
+        self.register_buffer("spread", spread + 0.1 * spread.mean() + 1e-6)
+        self.register_buffer("features", features, persistent=False)
         self.register_buffer("present", present, persistent=False)
         self.layers = layers
 
     def forward(self, items: Tensor) -> Tensor:
-        return self.layers(self.features[items]) * self.present[items, None]
+        scaled = self.features[items].sub_(self.centre).div_(self.spread)
+        return self.layers(scaled) * self.present[items, None]
 
 
 class AttributeTower(nn.Module):
@@ -89,6 +95,37 @@ def build_towers(data: HeteroData, config: TrainConfig) -> dict[str, nn.Module]:
     if has_attributes and (config.lambda_attribute or config.eta_attribute):
         towers["attribute"] = AttributeTower(data, config)
     return towers
+
+
+def restored_towers(
+    data: HeteroData, config: TrainConfig, weights: dict[str, np.ndarray], value_ids: list[str]
+) -> dict[str, nn.Module] | None:
+    """Trained towers over today's items; None if their features have another width now."""
+    state = {name: torch.from_numpy(weight) for name, weight in weights.items()}
+    towers = build_towers(data, config)
+    towers = {n: tower for n, tower in towers.items() if any(key.startswith(n) for key in state)}
+    if "attribute" in towers:
+        # A value that is new stands for the known ones that are like it.
+        places = torch.tensor(pd.Index(value_ids).get_indexer(data["attribute_value"].id))
+        known = (places >= 0).float()[:, None]
+        embeddings, likeness = (
+            state["attribute.embeddings"][places] * known,
+            attribute_likeness(data),
+        )
+        guessed = likeness @ embeddings / (likeness @ known).clamp(min=1e-6)
+        state["attribute.embeddings"] = torch.where(known > 0, embeddings, guessed)
+    try:
+        nn.ModuleDict(towers).eval().load_state_dict(state, strict=False)
+    except RuntimeError:
+        return None
+    return towers
+
+
+def attribute_vectors(data: HeteroData) -> Tensor:
+    """[items, values]: each item's values, and those like them."""
+    item, value = data["item", "has_attribute", "attribute_value"].edge_index
+    likeness = attribute_likeness(data).to_dense()
+    return torch.zeros(data["item"].num_nodes, len(likeness)).index_add(0, item, likeness[value])
 
 
 def attribute_likeness(data: HeteroData) -> Tensor:

@@ -61,14 +61,15 @@ class Trainer:
         self._steps = 0
 
     @torch.no_grad()
-    def factors(self) -> Factors:
-        """Of all users and candidates, with the shared weights averaged over recent steps."""
+    def result(self) -> tuple[Factors, dict[str, Tensor]]:
+        """All factors and the towers' weights, with the shared ones averaged over recent steps."""
         self.network.eval()
         self._swap_averages()
         everyone = (torch.arange(count, device=self.device) for count in self._counts)
         factors, _ = self.network(*everyone)
+        towers = {name: weight.clone() for name, weight in self.network.tower_weights().items()}
         self._swap_averages()
-        return factors
+        return factors, towers
 
     def _swap_averages(self) -> None:
         for parameter, average in zip(self._shared, self._averages, strict=True):
