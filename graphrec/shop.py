@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from graphrec.database import Database
+from graphrec.errors import GraphrecError
 from graphrec.loaders.subgraph import Subgraph
 from graphrec.model.config import make_config
 from graphrec.model.registry import Version
@@ -72,7 +73,10 @@ class Shop(Parts):
             return preview(self.workspace, plan)
         with self.workspace.writing():
             report = run_import(self.workspace.graph, plan, self.workspace.photos)
-            self.score_new_items()
+            try:
+                self.score_new_items()
+            except GraphrecError as error:  # The import itself has succeeded.
+                log.warning(f"New items are not scored until `graphrec models refresh`: {error}")
         return report
 
     def user_id(self, user: str) -> str:
@@ -310,7 +314,7 @@ class Shop(Parts):
     def _write_pairings(self) -> None:
         from graphrec.recommend.pairings import write_pairings
 
-        write_pairings(self.live.recommender())
+        write_pairings(self.live.recommender(self.workspace.models.live()))
 
     def _paid_work(self, offline: bool, *terms: Any) -> PaidWork | None:
         if offline or not self.workspace.llm_settings.configured:

@@ -29,6 +29,7 @@ class Activity(NamedTuple):
     liked: Sequence[str] = ()  # Or put in the cart.
     viewed: Sequence[str] = ()
     disliked: Sequence[str] = ()
+    returned: bool = False  # Erased, and back: what a model learned under this id is not theirs.
 
     def strengths(self) -> dict[str, float]:
         """Of each item's strongest sign of liking."""

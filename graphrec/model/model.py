@@ -141,7 +141,9 @@ class Model:
         self, users: Sequence[str | None], activities: Sequence[Activity | None]
     ) -> "Model":
         """A view for just these users, with their taste as of now. None marks an unknown user."""
-        numbers = np.where([a is None for a in activities], NOBODY, self.user_numbers(users))
+        numbers = np.where(
+            [not a or a.returned for a in activities], NOBODY, self.user_numbers(users)
+        )
         news = [self._news(*asker) for asker in zip(numbers.tolist(), activities, strict=True)]
         if not any(news) and (numbers == self.user_numbers(users)).all():
             return self
@@ -184,7 +186,7 @@ class Model:
 
     def _news(self, user: int, activity: Activity | None) -> _News | None:
         """The liked and the disliked items, if they add to what the model has learned."""
-        if not (activity and any(activity) and self.tastes and self.history is not None):
+        if not (activity and self.tastes and self.history is not None):
             return None
         numbers = self._item_numbers
         learned = dict(zip(*(part.tolist() for part in row_of(self.history, user)), strict=True))

@@ -17,9 +17,7 @@ from graphrec.train.towers import attribute_vectors, restored_towers
 
 _NEIGHBOURS = 5
 _CHECKED = 200
-_AGREEING = (
-    0.95  # The towers give known items what they gave in training, unless an encoder changed.
-)
+_AGREEING = 0.95  # Known items get what they got in training, unless an encoder has changed.
 _AT_ONCE = 1024
 
 
