@@ -1,4 +1,5 @@
-// Take outfits apart before their changed rows are written. Events on them are kept.
+// Take outfits apart before their changed rows are written. Events on them are kept, and so
+// is being hidden or private.
 // $keys: outfit ids.
 UNWIND $keys AS key
 CALL (key) {
@@ -7,9 +8,9 @@ CALL (key) {
   MATCH (outfit:TestOutfit {id: key}) RETURN outfit
 }
 CALL (outfit) {
-  MATCH (outfit)-[part:CONTAINS|CREATED|TEST_CONTAINS|TEST_CREATED]-()
+  MATCH (outfit)-[part:CONTAINS|HOLDS|CREATED|TEST_CONTAINS|TEST_CREATED]-()
   DELETE part
 }
-SET outfit = {id: key}
-WITH outfit WHERE NOT EXISTS { (outfit)--() }
+SET outfit = outfit {.id, .hidden, .private}
+WITH outfit WHERE keys(outfit) = ['id'] AND NOT EXISTS { (outfit)--() }
 DELETE outfit

@@ -2,6 +2,7 @@
 MATCH (item:Item) WHERE item.id > $after
 WITH item ORDER BY item.id LIMIT $limit
 WITH max(item.id) AS last,
-  collect([item.id, coalesce(item.product_id, item.id), coalesce(item.available, true),
+  collect([item.id, coalesce(item.product_id, item.id),
+           coalesce(item.available_if_shown, item.available, true),
            coalesce(item.placeholder, false), coalesce(item.suggested, [])]) AS rows
 RETURN last, rows, ['id', 'product', 'available', 'placeholder', 'suggested'] AS columns

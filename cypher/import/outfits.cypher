@@ -7,7 +7,9 @@ CALL (row) {
   MERGE (outfit:Outfit {id: row[0]})
   WITH outfit
   OPTIONAL MATCH (creator:User {id: row[3]})
-  RETURN outfit, creator, 'CONTAINS' AS contains, 'CREATED' AS created
+  RETURN outfit, creator,
+    CASE WHEN outfit.hidden OR outfit.private THEN 'HOLDS' ELSE 'CONTAINS' END AS contains,
+    'CREATED' AS created
   UNION ALL
   WITH row WHERE row[5] = 'test'
   MERGE (outfit:TestOutfit {id: row[0]})

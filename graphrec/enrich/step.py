@@ -13,6 +13,7 @@ from graphrec.enrich.families import find_families
 from graphrec.enrich.offline import extract
 from graphrec.enrich.similarity import offline_similarity
 from graphrec.store.catalog import read_items
+from graphrec.store.changes import renew
 from graphrec.store.graph import Graph
 from graphrec.store.schema import set_state, state
 
@@ -56,6 +57,7 @@ def run_enrich(graph: Graph, encoders: Encoders, paid: "PaidWork | None" = None)
     families = find_families(values, edges[edges.score > 0].sort_values(["kind", "a", "b"]))
     graph.write("enrich/families", rows=families.to_dict("records"))
     set_state(graph, enriched=catalog)
+    renew(graph)
     return EnrichReport(
         attributes={row["source"]: row["count"] for row in graph.read("enrich/sources")},
         values=len(values),

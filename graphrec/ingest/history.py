@@ -25,7 +25,7 @@ def write_outfits(graph: Graph, sheets: Sequence[Sheet]) -> int:
             # The creator, time and split may stand on any one of an outfit's rows.
             known[:] = [new if old is None else old for old, new in zip(known, facts, strict=True)]
     rows = [
-        _keyed(key, sorted(items), *facts, source or "catalog")
+        keyed(key, sorted(items), *facts, source or "catalog")
         for key, (items, [*facts, source]) in outfits.items()
     ]
     return sum(_write_changed(graph, "outfits", batch) for batch in batches(rows, "outfits"))
@@ -40,21 +40,22 @@ def write_events(graph: Graph, sheet: Sheet) -> int:
     events = np.where(rows.event.isna(), usual, rows.event) if "event" in rows else usual
     rows = rows.assign(event=pd.Series(events, rows.index, object))
     # Without the split or the match, so that a row marked or matched anew moves to its place.
-    keyed = ["_given" if name == "item_id" and "_given" in rows else name for name in _EVENT]
-    alike = rows.columns.intersection(["event", "event_id", *keyed]).tolist()
+    hashed = ["_given" if name == "item_id" and "_given" in rows else name for name in _EVENT]
+    alike = rows.columns.intersection(["event", "event_id", *hashed]).tolist()
     equal_before = rows.groupby(alike, dropna=False, sort=False).cumcount().to_numpy()
-    changed = 0
+    changed, recorded = 0, _recorded(graph, rows)
     for places in batches(range(len(rows)), "events"):
         batch = {}
         part = rows.iloc[places]
         cells = _columns(part, ("event_id", "event", "split", *_EVENT))
         for before, said, (key, event, split, *facts) in zip(
-            equal_before[places], _columns(part, keyed), cells, strict=True
+            equal_before[places], _columns(part, hashed), cells, strict=True
         ):
             key = key or xxh3_128_hexdigest(_text(event, *said, before).encode())
             relationship = "TEST_EVENT" if split == "test" else EVENTS[event]
-            batch[key] = _keyed(key, relationship, *facts, split, event)
-        changed += _write_changed(graph, "events", list(batch.values()))
+            batch[key] = keyed(key, relationship, *facts, split, event)
+        twins = [recorded[row[3], key] for key, row in batch.items() if (row[3], key) in recorded]
+        changed += _write_changed(graph, "events", list(batch.values()), twins)
     return changed
 
 
@@ -82,6 +83,16 @@ def write_mentioned(graph: Graph, sheet: Sheet) -> None:
             graph.write("import/mentioned", **dict.fromkeys(ids, ()) | {name: batch})
 
 
+def _recorded(graph: Graph, rows: pd.DataFrame) -> dict[tuple[str, str], str]:
+    """By user and event id, the keys of the events that were recorded one at a time."""
+    users = rows.user_id[rows.event_id.notna()].unique().tolist() if "event_id" in rows else []
+    return {
+        (user, event_id): key
+        for batch in batches(users, "events")
+        for user, event_id, key in graph.read("import/recorded_events", users=batch)[0]["rows"]
+    }
+
+
 def _columns(rows: pd.DataFrame, names: Sequence[str]) -> zip:
     absent = [None] * len(rows)
     return zip(*(rows[name].tolist() if name in rows else absent for name in names), strict=True)
@@ -92,16 +103,19 @@ def _text(*facts: object) -> str:
     return "\x1f".join(["" if fact is None else str(fact) for fact in facts])
 
 
-def _keyed(key: str, *facts: object) -> list[Any]:
+def keyed(key: str, *facts: object) -> list[Any]:
+    """A row for import/events or import/outfits: the key, a digest of the facts, and the facts."""
     return [key, xxh3_64_intdigest(_text(*facts).encode()) >> 1, *facts]
 
 
-def _write_changed(graph: Graph, things: str, batch: Sequence[list[Any]]) -> int:
+def _write_changed(
+    graph: Graph, things: str, batch: Sequence[list[Any]], replaced: Sequence[str] = ()
+) -> int:
     def write(run: Run) -> int:
         [found] = run(f"import/stored_{things}", keys=[row[0] for row in batch])
         stored = dict(found["stored"])
         changed = [row for row in batch if stored.get(row[0]) != row[1]]
-        if outdated := [row[0] for row in changed if row[0] in stored]:
+        if outdated := [*replaced, *(row[0] for row in changed if row[0] in stored)]:
             run(f"import/clear_{things}", keys=outdated)
         if changed:
             run(f"import/{things}", rows=changed)

@@ -27,20 +27,20 @@ def images_of(sheet: Sheet) -> list[str | None]:
 
 def write_items(graph: Graph, sheet: Sheet, digests: Mapping[str, str]) -> dict[str, Change]:
     """Write the columns that the sheet has. Returns the items that changed or kept an edit."""
+    return _apply(graph, edits_of(sheet, digests), len(sheet.rows))
+
+
+def edits_of(sheet: Sheet, digests: Mapping[str, str]) -> Iterator[Edit]:
     images, names = images_of(sheet), list(sheet.rows)
-
-    def edits() -> Iterator[Edit]:
-        for place, cells in enumerate(sheet.rows.itertuples(index=False, name=None)):
-            row = dict(zip(names, cells, strict=True))
-            row.pop("image_file", None)
-            # Where the photo cannot be read, the item keeps the one it had.
-            if images and (images[place] is None or images[place] in digests):
-                row["photo"] = digests.get(images[place] or "")
-            if sheet.format == shopify.FORMAT and "title" in row:
-                row["shopify_title"] = row["title"]
-            yield row.pop("item_id"), partial(_merge_row, row)
-
-    return _apply(graph, edits(), len(sheet.rows))
+    for place, cells in enumerate(sheet.rows.itertuples(index=False, name=None)):
+        row = dict(zip(names, cells, strict=True))
+        row.pop("image_file", None)
+        # Where the photo cannot be read, the item keeps the one it had.
+        if images and (images[place] is None or images[place] in digests):
+            row["photo"] = digests.get(images[place] or "")
+        if sheet.format == shopify.FORMAT and "title" in row:
+            row["shopify_title"] = row["title"]
+        yield row.pop("item_id"), partial(_merge_row, row)
 
 
 def set_listed(graph: Graph, ids: Sequence[str], listed: bool) -> dict[str, Change]:
@@ -51,11 +51,18 @@ def set_listed(graph: Graph, ids: Sequence[str], listed: bool) -> dict[str, Chan
 
 
 def write_variants(graph: Graph, sheet: Sheet) -> None:
-    rows = [
+    graph.write_batches("import/variants", variant_rows(sheet), label="variants")
+
+
+def variant_rows(sheet: Sheet) -> list[Row]:
+    return [
         {"item": record.pop("item_id"), "sku": record.pop("sku"), "properties": record}
         for record in sheet.rows.drop_duplicates().to_dict("records")
     ]
-    graph.write_batches("import/variants", rows, label="variants")
+
+
+def changes_content(change: Change) -> bool:
+    return bool(change.values.keys() - _NO_CONTENT)
 
 
 def _merge_row(row: Row, stored: Row) -> Change:
@@ -69,12 +76,12 @@ def _apply(graph: Graph, edits: Iterator[Edit], count: int) -> dict[str, Change]
     changes: dict[str, Change] = {}
     with bar("Writing items", count, "items") as progress:
         while batch := list(islice(edits, _BATCH)):
-            changes |= graph.transaction(partial(_apply_batch, batch))
+            changes |= graph.transaction(partial(apply_edits, batch))
             progress.update(len(batch))
     return changes
 
 
-def _apply_batch(batch: Sequence[Edit], run: Run) -> dict[str, Change]:
+def apply_edits(batch: Sequence[Edit], run: Run) -> dict[str, Change]:
     [found] = run("import/stored_items", ids=[item for item, _ in batch])
     stored = {properties["id"]: properties for properties in found["stored"]}
     changes = {item: edit(stored.get(item, {})) for item, edit in batch}
@@ -86,7 +93,7 @@ def _apply_batch(batch: Sequence[Edit], run: Run) -> dict[str, Change]:
         run("import/items", rows=rows)
     if categories:
         run("import/categories", rows=categories)
-    if any(change.values.keys() - _NO_CONTENT for change in changes.values()):
+    if any(map(changes_content, changes.values())):
         # In the same transaction, so that attributes count as stale even if the run is cut short.
         run("schema/set_state", properties={"catalog": uuid.uuid4().hex})
     return {

@@ -99,7 +99,7 @@ def plan_import(
         plan.notes.append(f"Passed over: {examples(reading.passed_over)}. Name a file to read it.")
     reading.sheets.sort(key=_turn)
     while reading.sheets:  # Each is let go as soon as it is checked.
-        _add(plan, reading.sheets.pop(0))
+        add_sheet(plan, reading.sheets.pop(0))
     if plan.rejects.faults and not plan.terms.skip_bad_rows:
         remedy = "Nothing was imported. Correct these rows, or add --skip-bad-rows"
         raise BadRowsError(plan.rejects.faults, remedy)
@@ -143,7 +143,8 @@ def _read(paths: Sequence[str | Path], mapping: str | None, terms: Terms) -> Rea
         return read_all(local, mapping, urls)
 
 
-def _add(plan: Plan, sheet: Sheet) -> None:
+def add_sheet(plan: Plan, sheet: Sheet) -> None:
+    """Check a sheet of text, and add its sound rows to the plan."""
     plan.notes += sheet.notes
     sheet = replace(sheet, rows=_prepared(sheet, plan))
     rows, faults = check(sheet)

@@ -1,11 +1,12 @@
 """Carrying out an import's plan. Each write can be repeated, so a rerun mends a crash."""
 
-import uuid
 from collections import Counter
 from collections.abc import Sequence
 
+from graphrec.customers import Customers
 from graphrec.errors import InputError
 from graphrec.ingest import history, items
+from graphrec.ingest.erased import without_erased
 from graphrec.ingest.guesses import FILE_NAME, load_corrections
 from graphrec.ingest.matching import find_items
 from graphrec.ingest.pairings import write_pairings
@@ -19,8 +20,10 @@ from graphrec.loaders.sheet import COLUMNS
 from graphrec.loaders.vectors import save_vectors, with_stored
 from graphrec.photos import PhotoStore
 from graphrec.progress import examples
+from graphrec.store.changes import renew
 from graphrec.store.graph import Graph, batches
 from graphrec.store.schema import set_state, state
+from graphrec.store.signals import Signals
 from graphrec.workspace import Workspace
 
 _ANOTHER_SHOP = 20  # This many items, none of them the demo's, are no addition to it.
@@ -47,7 +50,7 @@ def run_import(graph: Graph, plan: Plan, photos: PhotoStore) -> ImportReport:
     demo_notes = _keep_apart_from_demo(graph, plan)
     gone = gone_items(graph, plan)
     _check_vectors(graph, plan)
-    _settle_customer_key(graph, plan)
+    settle_customer_key(graph, plan.terms.customers)
     _keep_iqon_test_pairs_unseen(graph, plan)
     notes = plan.notes + demo_notes
     if plan.rejects.faults:
@@ -58,7 +61,8 @@ def run_import(graph: Graph, plan: Plan, photos: PhotoStore) -> ImportReport:
         for vectors in plan.vectors:
             save_vectors(plan.terms.folder, with_stored(plan.terms.folder, vectors))
     finally:
-        set_state(graph, revision=uuid.uuid4().hex)
+        renew(graph, history=bool(plan.of("outfits", "interactions")))
+        Signals.send(plan.terms.folder)
     return report_on(plan, changed, notes)
 
 
@@ -100,6 +104,7 @@ def _write_catalogue(
 
 def _write_history(graph: Graph, plan: Plan, notes: list[str]) -> dict[str, int]:
     matched = find_items(graph, plan.of("outfits", "interactions"), notes)
+    matched, returned = without_erased(graph, matched, notes)
     plan.sheets = plan.of("items", "variants", "pairings") + matched
     events = plan.of("interactions")
     if unknown := _write_placeholders(graph, plan, "outfits", "interactions"):
@@ -114,6 +119,7 @@ def _write_history(graph: Graph, plan: Plan, notes: list[str]) -> dict[str, int]
         )
     for sheet in plan.of("outfits", "interactions"):
         history.write_mentioned(graph, sheet)
+    graph.write_batches("writes/returned", returned, "users")
     changed = {
         "outfits": history.write_outfits(graph, plan.of("outfits")),
         "pairings": write_pairings(graph, plan, notes),
@@ -161,8 +167,7 @@ def _check_vectors(graph: Graph, plan: Plan) -> None:
             )
 
 
-def _settle_customer_key(graph: Graph, plan: Plan) -> None:
-    customers = plan.terms.customers
+def settle_customer_key(graph: Graph, customers: Customers) -> None:
     if customers.used:
         customers.check(state(graph).get("customer_key"))
         customers.save_key()

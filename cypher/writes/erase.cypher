@@ -1,0 +1,19 @@
+// Remove a $user, held out or not, with their events, the outfits that they made and all that they
+// own. What stays is the $digest of their id, and of each visitor's who was joined to them.
+OPTIONAL MATCH (user:User {id: $user})
+OPTIONAL MATCH (held_out:TestUser {id: $user})
+SET user._lock = true
+WITH [person IN [user, held_out] WHERE person IS NOT NULL] AS people,
+  [$digest] + coalesce(user.joined, []) AS digests
+WITH people, digests,
+  COUNT { UNWIND people AS person MATCH (person)-[event]->() WHERE event.key IS NOT NULL } AS events,
+  COLLECT { UNWIND people AS person MATCH (person)-[:CREATED|TEST_CREATED]->(look) RETURN look } AS outfits,
+  COLLECT { UNWIND people AS person MATCH (person)-[:OWNS*]->(thing) RETURN DISTINCT thing } AS owned
+WITH people, digests, events, outfits, owned,
+  any(outfit IN outfits WHERE outfit.private IS NULL) AS public,
+  COLLECT {
+    UNWIND outfits AS outfit MATCH (outfit)<--(other:User) RETURN DISTINCT other.id
+  } AS touched
+FOREACH (digest IN digests | MERGE (erasure:GraphrecErasure {digest: digest}) SET erasure.at = datetime())
+FOREACH (node IN owned + outfits + people | DETACH DELETE node)
+RETURN events, size(outfits) AS outfits, size(owned) AS records, public, touched

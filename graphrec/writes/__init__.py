@@ -1,0 +1,1 @@
+"""Single writes beside a running server: events, items, stock, outfits and users."""

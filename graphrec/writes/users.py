@@ -1,0 +1,77 @@
+"""`Shop.users`: joining, exporting and erasing users."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from graphrec.domain import EVENTS
+from graphrec.errors import InputError
+from graphrec.store.changes import Changes, publish_with
+from graphrec.store.erasures import digest_of
+from graphrec.store.graph import Run
+from graphrec.workspace import Workspace
+from graphrec.writes.ids import UserIds, not_found
+
+_NAMES = {relationship: name for name, relationship in EVENTS.items()}
+
+
+@dataclass(frozen=True)
+class Erased:
+    events: int
+    outfits: int
+    records: int  # What they owned: an account, logins, a cart, comments.
+
+
+class Users:
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._ids = workspace, UserIds(workspace)
+
+    def join(self, visitor: str, customer: str) -> int:
+        """Make all that is the visitor's the customer's. Returns how many events moved."""
+        visitor = self._ids.stored(visitor, "visitor")
+        customer = self._ids.stored(customer, "customer")
+        if visitor == customer:
+            raise InputError("The visitor and the customer have the same id. Give two.")
+        digests = {"digest": digest_of(visitor), "customer_digest": digest_of(customer)}
+
+        def move(run: Run) -> tuple[Changes, int]:
+            moved = run("writes/join", visitor=visitor, customer=customer, **digests)
+            return Changes(users=[visitor, customer]), sum(row["events"] for row in moved)
+
+        return publish_with(self._workspace, move, repeatable=True)
+
+    def export(self, user: str) -> dict[str, Any]:
+        """All that is stored of a user, ready for JSON, less the hashes of their secrets."""
+        stored = self._ids.stored(user)
+        rows = self._workspace.graph.read("writes/export_user", user=stored)
+        if not rows:
+            raise not_found("user", [user])
+        parts = {
+            part: [_plain(row["facts"]) for row in rows if row["part"] == part]
+            for part in ("events", "outfits", "records")
+        }
+        for event in parts["events"]:
+            event["event"] = _NAMES.get(event["event"], event["event"])
+        return {"user": stored, **parts}
+
+    def erase(self, user: str) -> Erased:
+        """Remove all that is stored of a user, and keep imports from bringing it back."""
+        user = self._ids.stored(user)
+
+        def remove(run: Run) -> tuple[Changes, Erased]:
+            [gone] = run("writes/erase", user=user, digest=digest_of(user))
+            changes = Changes(users={user, *gone["touched"]}, outfits=gone["public"])
+            return changes, Erased(gone["events"], gone["outfits"], gone["records"])
+
+        return publish_with(self._workspace, remove, repeatable=True)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {
+            name: _plain(part)
+            for name, part in sorted(value.items())
+            if part is not None and not name.endswith("_hash")
+        }
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return value.to_native().isoformat() if hasattr(value, "to_native") else value
