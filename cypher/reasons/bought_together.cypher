@@ -1,5 +1,6 @@
 // Several other shoppers bought the candidate and a given item in one order, or on one day.
 // Parameters: see cypher/README.md.
+// Needs $context.
 MATCH (item:Item) WHERE item.id IN $candidates
 WITH collect(item) AS items
 MATCH (given:Item) WHERE given.id IN $context

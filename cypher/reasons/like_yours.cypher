@@ -1,5 +1,6 @@
 // The candidate is like something that the user bought or liked: the same product, or the same
 // category with a shared attribute. Parameters: see cypher/README.md.
+// Needs $user.
 MATCH (me:User {id: $user})-[event:PURCHASED|LIKED]->(mine:Item) USING INDEX SEEK me:User(id)
 WHERE NOT EXISTS { (me)-[:DISLIKED]->(mine) }
 WITH me, event, mine ORDER BY event.at IS NULL, event.at DESC, mine.id LIMIT 50

@@ -1,6 +1,7 @@
 // The shop's looks put the candidate's color with a given item's color, each in its slot, clearly
 // more often than they use that color anyway. Counted in samples of looks.
 // Parameters: see cypher/README.md.
+// Needs $context.
 MATCH (item:Item)-[:HAS_ATTRIBUTE]->(b {kind: 'color'}) USING INDEX SEEK item:Item(id)
 WHERE item.id IN $candidates
 WITH collect([item, b]) AS wanted, collect(DISTINCT item.slot) AS slots, collect(DISTINCT b) AS colors

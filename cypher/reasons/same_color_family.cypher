@@ -1,4 +1,5 @@
 // The candidate's color is in the family of a given item's. Parameters: see cypher/README.md.
+// Needs $context.
 MATCH (given:Item)-[first:HAS_ATTRIBUTE]->(a {kind: 'color'}) USING INDEX SEEK given:Item(id)
 WHERE given.id IN $context AND a.name <> 'multicolor'
 CALL () {

@@ -1,5 +1,6 @@
 // The candidate has the pattern, silhouette or design of a given item, or one much like it.
 // Parameters: see cypher/README.md.
+// Needs $context.
 MATCH (given:Item)-[first:HAS_ATTRIBUTE]->(a) USING INDEX SEEK given:Item(id)
 WHERE given.id IN $context AND a.kind IN ['pattern', 'silhouette', 'design']
   // Most garments are plain, so sharing that says nothing.

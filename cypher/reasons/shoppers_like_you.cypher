@@ -1,5 +1,6 @@
 // Several shoppers who chose one of the user's items also chose the candidate. Counted in a
 // sample of each item's shoppers. Parameters: see cypher/README.md.
+// Needs $user.
 MATCH (me:User {id: $user})
 CALL (me) {
   MATCH (me)-[event:PURCHASED|LIKED|CREATED]->(chosen)

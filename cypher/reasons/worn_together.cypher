@@ -1,4 +1,5 @@
 // The candidate and a given item are in the same looks. Parameters: see cypher/README.md.
+// Needs $context.
 MATCH (item:Item) WHERE item.id IN $candidates
 WITH collect(item) AS items
 MATCH path = (given:Item)<-[:CONTAINS]-()-[:CONTAINS]->(item) USING INDEX SEEK given:Item(id)

@@ -1,4 +1,5 @@
 // The user has picked the candidate before, alone or in a look. Parameters: see cypher/README.md.
+// Needs $user.
 MATCH path = (me:User {id: $user})-[event:LIKED|CARTED|CREATED]->(chosen)-[:CONTAINS*0..1]->(item:Item)
 USING INDEX SEEK me:User(id)
 WHERE item.id IN $candidates

@@ -1,10 +1,18 @@
-// What filters need to know of a page of items. Paged like export/items.
-MATCH (item:Item) WHERE item.id > $after
-WITH item ORDER BY item.id LIMIT $limit
+// What lists filter by and show, for a page of items (like export/items) and for those in $ids.
+CALL () {
+  MATCH (item:Item) WHERE item.id > $after
+  RETURN item ORDER BY item.id LIMIT $limit
+  UNION ALL
+  MATCH (item:Item) WHERE item.id IN $ids
+  RETURN item
+}
 OPTIONAL MATCH (item)-[:IN_CATEGORY]->(category:Category)
 WITH max(item.id) AS last,
-  collect([item.id, item.product_id, item.slot, item.audience, category.name, item.price,
+  collect([item.id, item.product_id, item.slot, item.audience, category.name,
+           coalesce(item.placeholder, false),
            coalesce(item.available, true) AND coalesce(item.in_stock, true),
-           coalesce(item.placeholder, false)]) AS rows
+           item.title, item.price, item.currency, item.photo, item.image, item.url,
+           item.listed_at.epochSeconds]) AS rows
 RETURN last, rows,
-  ['id', 'product_id', 'slot', 'audience', 'category', 'price', 'available', 'placeholder'] AS columns
+  ['id', 'product', 'slot', 'audience', 'category', 'placeholder', 'available', 'title', 'price',
+   'currency', 'photo', 'image', 'url', 'listed_at'] AS columns

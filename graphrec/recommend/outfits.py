@@ -1,66 +1,131 @@
-"""The shop's outfits as they are now, and ranking them for users."""
+"""The shop's public outfits, and ranking them for users."""
+
+from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sparse
 
-from graphrec.errors import InputError
+from graphrec.errors import DatabaseError, InputError
 from graphrec.model.evidence import counts, shares
 from graphrec.model.factors import NOBODY, OUTFIT
 from graphrec.model.model import Model
-from graphrec.model.ranking import Ranked, rank
-from graphrec.recommend.answers import Filters
-from graphrec.recommend.shelf import Shelf, marks_by_user, places_in
+from graphrec.model.ranking import Ranked, marks, rank
+from graphrec.recommend.answers import Filters, Result
+from graphrec.recommend.choosing import Chosen, Pool, Steering, choose
+from graphrec.recommend.rulebook import Rulebook
+from graphrec.recommend.shelf import Shelf, places_in
+from graphrec.recommend.sieve import Sieve, within
 from graphrec.store.graph import Graph
+
+if TYPE_CHECKING:
+    from graphrec.recommend.recommender import Askers, Recommender
 
 
 class Outfits:
-    """Outfits are known by their place in `ids`."""
+    """Outfits are known by their place in `ids`. They outlive changes of stock and price."""
 
     def __init__(self, graph: Graph, shelf: Shelf, model: Model) -> None:
-        self._graph, self._shelf = graph, shelf
-        rows = graph.table("export/outfits").explode("items")
+        self._graph, self._slots = graph, shelf.slots
+        rows = graph.table("serve/outfits").explode("items")
         rows = rows.assign(item=shelf.ids.get_indexer(rows["items"])).query("item >= 0")
         outfit, ids = pd.factorize(rows.id, sort=True)
         self.ids = pd.Index(ids, dtype=object)
+        self._place_of = {name: place for place, name in enumerate(self.ids)}
         self.pieces = counts(outfit, rows["item"].to_numpy(), (len(ids), len(shelf.ids)))
-        self.model = model if model.outfit_ids else self._as_means_of_pieces(model)
+        self._learned = bool(model.outfit_ids)
+        items = model.item_numbers(shelf.place_of)
+        self.model = model if self._learned else self._as_means_of_pieces(model, items)
         self.numbers = self.model.outfit_numbers(self.ids)
 
-    def items_of(self, outfit: str) -> list[str]:
-        places = self.pieces[[self.ids.get_loc(outfit)]].indices
-        return list(self._shelf.ids[places[np.argsort(self._shelf.slots[places], kind="stable")]])
-
-    def allowed(self, given: np.ndarray, filters: Filters) -> np.ndarray:
-        """The places of the outfits that hold the given items, and can be bought whole."""
-        if filters.slot or filters.category:
-            raise InputError("Outfits have no slot or category. Leave that filter out.")
-        shelf = self._shelf
-        unfit = ~(shelf.for_sale & shelf.wearable_with(given[:0], filters))
-        passes = (self.pieces @ unfit == 0) & (self.pieces[:, given].sum(1) == len(given))
-        return np.flatnonzero(passes & filters.admit(self.pieces @ shelf.prices, self._places))
+    def pieces_of(self, outfit: int) -> list[int]:
+        """Their places on the shelf, in the order of the slots."""
+        places = self.pieces.indices[slice(*self.pieces.indptr[outfit : outfit + 2])]
+        return sorted(places.tolist(), key=self._slots.__getitem__)
 
     def owned(self, users: Sequence[str | None]) -> sparse.csr_array:
         """[users, places]: what each has liked, disliked, bought or made, as of this moment."""
-        rows = self._graph.read("serve/known_outfits", users=list({*users} - {None}))
-        return marks_by_user({row["user"]: row["outfits"] for row in rows}, users, self.ids)
+        return marks([np.array(known, int) for known in self._known(users)], len(self.ids))
 
-    def rank(
-        self, users: np.ndarray, places: np.ndarray, barred: sparse.csr_array, k: int
-    ) -> Ranked:
-        return rank(
-            self.model, users, np.full((len(users), 1), NOBODY), self.numbers[places], barred, k
+    def choose(
+        self, source: Recommender, askers: Askers, given: np.ndarray, filters: Filters, k: int
+    ) -> tuple[list[Chosen], bool]:
+        """Each asker's list, and whether Neo4j was out of reach."""
+        places = self._allowed(source.shelf, source.rules, given, filters)
+        barred: list[list[int]] = [[] for _ in askers.ids]
+        degraded = askers.degraded
+        try:
+            barred = barred if filters.include_owned or degraded else self._known(askers.ids)
+        except DatabaseError:
+            degraded = True
+        model = askers.model
+        if not self._learned:
+            tastes = {name: getattr(model.factors, name) for name in ("users", "user_bias")}
+            model = replace(self.model, factors=replace(self.model.factors, **tastes))
+
+        def order(rows: np.ndarray, pool: Pool, closed: sparse.csr_array, depth: int) -> Ranked:
+            no_context = np.full((len(rows), 1), NOBODY)
+            return rank(model, askers.numbers[rows], no_context, pool.numbers, closed, depth)
+
+        pool = Pool(places, self.numbers[places])
+        steering = Steering(self.pieces @ source.rules.adjustments)
+        return choose(order, pool, barred, steering, None, k), degraded
+
+    def result(self, shelf: Shelf, outfit: int, score: float, reasons: list[str]) -> Result:
+        pieces = [shelf.items[place] for place in self.pieces_of(outfit)]
+        prices = [piece.price for piece in pieces if piece.price is not None]
+        has_total = len({piece.currency for piece in pieces}) == 1 and len(prices) == len(pieces)
+        return Result(
+            id=self.ids[outfit],
+            title=" + ".join(piece.title for piece in pieces if piece.title) or None,
+            slot="outfit",
+            category=None,
+            price=round(sum(prices), 6) if has_total else None,
+            currency=pieces[0].currency if has_total else None,
+            score=score,
+            reasons=reasons,
+            items=[piece.id for piece in pieces],
         )
 
-    def _places(self, ids: Sequence[str]) -> np.ndarray:
-        return places_in(self.ids, ids, "outfit")
+    def _allowed(
+        self, shelf: Shelf, rules: Rulebook, given: np.ndarray, filters: Filters
+    ) -> np.ndarray:
+        """The places of the outfits that hold the given items, and can be bought whole."""
+        if filters.slot or filters.category:
+            raise InputError("Outfits have no slot or category. Leave that filter out.")
+        audiences = frozenset(filter(None, [filters.audience]))
+        passes = self.pieces @ ~shelf.passing(Sieve(audiences=audiences, sizes=filters.sizes)) == 0
+        passes &= within((self.pieces @ shelf.prices).round(6), *filters.prices)
+        if filters.attributes:
+            passes &= (
+                self.pieces @ shelf.passing(Sieve(attributes=frozenset(filters.attributes))) > 0
+            )
+        if len(given):
+            passes &= self.pieces[:, given].sum(1) == len(given)
+        for apart in filter(None, rules.apart):
+            passes &= self.pieces[:, apart].sum(1) < 2
+        passes[self._places(filters.exclude)] = False
+        places = np.flatnonzero(passes)
+        return (
+            places if filters.only is None else np.intersect1d(places, self._places(filters.only))
+        )
 
-    def _as_means_of_pieces(self, model: Model) -> Model:
+    def _known(self, users: Sequence[str | None]) -> list[list[int]]:
+        named = list({*users} - {None})
+        rows = self._graph.read("serve/known_outfits", users=named) if named else []
+        known, place_of = {row["user"]: row["outfits"] for row in rows}, self._place_of
+        return [[place_of[o] for o in known.get(user, ()) if o in place_of] for user in users]
+
+    def _places(self, ids: Sequence[str]) -> np.ndarray:
+        return places_in(self._place_of, ids, "outfit")
+
+    def _as_means_of_pieces(self, model: Model, items: np.ndarray) -> Model:
         """Where nobody has reacted to an outfit, one is as good as its pieces on average."""
-        means, items = shares(self.pieces), model.item_numbers(self._shelf.ids)
+        means = shares(self.pieces)
 
         def averaged(table: np.ndarray) -> np.ndarray:
             return np.concatenate([means @ table[items], table[NOBODY:]])

@@ -8,6 +8,7 @@ from graphrec.model.factors import NOBODY
 from graphrec.model.ranking import best_of, chunks, marks, without
 from graphrec.recommend.answers import Filters
 from graphrec.recommend.recommender import Recommender
+from graphrec.recommend.sieve import sieve_for
 
 _MOST_ITEMS = 10_000  # The most used ones; the edges are for browsing, not for serving.
 _PER_SLOT = 2
@@ -30,14 +31,16 @@ def _pairings(recommender: Recommender) -> list[list[object]]:
     # Items of one slot and audience have the same possible partners.
     for slot, audience in sorted({*zip(shelf.slots[items], shelf.audiences[items], strict=True)}):
         alike = items[(shelf.slots[items] == slot) & (shelf.audiences[items] == audience)]
-        partners = np.intersect1d(known, np.flatnonzero(shelf.wearable_with(alike[:1], Filters())))
+        wearable = shelf.passing(sieve_for(shelf, alike[:1], Filters()))
+        partners = known[wearable[known]]
         for wanted in np.unique(shelf.slots[partners]):
             pool = partners[shelf.slots[partners] == wanted]
             for given in chunks(alike, _ITEMS_AT_ONCE):
                 nobody = np.full(len(given), NOBODY)
                 scores = model.list_scores(nobody, numbers[given, None], numbers[pool])
-                itself = marks(list(given[:, None]), len(shelf.ids))[:, pool]
-                places, best = best_of(without(itself, scores), _PER_SLOT)
+                barred = [np.append(recommender.rules.never_with([one]), one) for one in given]
+                scores = without(marks(barred, len(shelf.ids))[:, pool], scores)
+                places, best = best_of(scores, _PER_SLOT)
                 row, column = np.nonzero(places >= 0)
                 ends = (shelf.ids[given[row]], shelf.ids[pool[places[row, column]]])
                 rows += map(list, zip(*ends, best[row, column].tolist(), strict=True))

@@ -4,9 +4,18 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from graphrec.recommend.answers import Reason
 from graphrec.store.graph import CYPHER, Graph, cypher
+
+PINNED = Reason("pin", "picked by the shop", [])
+_SHOWN = 3
+
+
+class Reasons(NamedTuple):
+    texts: list[list[str]]  # For each item of a list.
+    degraded: bool = False
 
 
 def reason_names() -> list[str]:
@@ -14,12 +23,16 @@ def reason_names() -> list[str]:
 
 
 @cache
-def reasons_query() -> str:
-    """Every file of cypher/reasons as one query, so that a list costs one round trip."""
+def reasons_query(user: bool = True, context: bool = True) -> str:
+    """The files of cypher/reasons that can apply, as one query: a list costs one round trip."""
+    lacking = {
+        f"// Needs ${name}." for name, has in (("user", user), ("context", context)) if not has
+    }
+    files = {name: cypher(f"reasons/{name}") for name in reason_names()}
     branches = "UNION ALL\n".join(
-        f"CALL () {{\n{cypher(f'reasons/{name}')}}}\n"
-        f"RETURN '{name}' AS name, candidate, text, strength, path\n"
-        for name in reason_names()
+        f"CALL () {{\n{text}}}\nRETURN '{name}' AS name, candidate, text, strength, path\n"
+        for name, text in files.items()
+        if lacking.isdisjoint(text.splitlines())
     )
     return re.sub(r".*// reasons/\*\n", lambda _: branches, cypher("serve/reasons"))
 
@@ -29,11 +42,18 @@ def find_reasons(
 ) -> dict[str, list[Reason]]:
     """For each candidate, the most telling reason first."""
     reasons = defaultdict(list)
+    query = reasons_query(user is not None, bool(given))
     parameters = {"user": user, "context": list(given), "candidates": list(candidates)}
-    for row in graph.read_text(reasons_query(), **parameters):
+    for row in graph.read_text(query, **parameters) if candidates else ():
         steps = zip(row["relationships"], row["nodes"][1:], strict=True)
         path = [row["nodes"][0], *(part for step in steps for part in step)]
         reasons[row["candidate"]].append(
             Reason(row["name"], row["text"], path, cypher(f"reasons/{row['name']}"))
         )
     return reasons
+
+
+def most_telling(reasons: Sequence[Sequence[str]]) -> list[str]:
+    """Of an item, or of an outfit's pieces, whose first reasons come before their second."""
+    texts = (text for n in range(_SHOWN) for found in reasons for text in found[n : n + 1])
+    return list(dict.fromkeys(texts))[:_SHOWN]

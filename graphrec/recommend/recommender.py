@@ -1,17 +1,21 @@
 """One model version over the live graph: retrieve, filter, re-rank, explain."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from graphrec.errors import InputError
+from graphrec.errors import DatabaseError, InputError
+from graphrec.model.activity import Activity
 from graphrec.model.factors import NOBODY
-from graphrec.model.model import Model
-from graphrec.model.ranking import Ranked, final_scores, marks, rank
+from graphrec.model.model import Model, padded
+from graphrec.model.ranking import Ranked, final_scores, rank
 from graphrec.progress import bar, examples
 from graphrec.recommend.answers import (
+    COLORS_PER_PRODUCT,
     MAX_GIVEN,
     MAX_K,
     Explanation,
@@ -19,64 +23,103 @@ from graphrec.recommend.answers import (
     Reason,
     Recommendations,
     Result,
+    Scores,
 )
+from graphrec.recommend.choosing import Cap, Chosen, Order, Pool, choose
+from graphrec.recommend.items import read_items
+from graphrec.recommend.likeness import Likeness
+from graphrec.recommend.memo import Memo
 from graphrec.recommend.outfits import Outfits
-from graphrec.recommend.reasons import find_reasons
+from graphrec.recommend.owned import Activities
+from graphrec.recommend.reasons import PINNED, Reasons, find_reasons, most_telling
+from graphrec.recommend.rulebook import Rulebook, hidden_by, read_rules
 from graphrec.recommend.shelf import Shelf
-from graphrec.recommend.terms import reason_from_terms, score_terms
+from graphrec.recommend.sieve import Relation, Sieve, left_out, sieve_for
+from graphrec.recommend.terms import reasons_from_terms, score_terms
+from graphrec.recommend.trends import Trends
 from graphrec.store.graph import Graph, Row
-from graphrec.store.schema import state
 
-_REASONS_SHOWN = 3
 _USERS_AT_ONCE = 2_000
+_POOLS_KEPT = 64
+
+
+class Askers(NamedTuple):
+    """Users as of this moment."""
+
+    ids: Sequence[str | None]
+    activities: Sequence[Activity | None]
+    model: Model  # A view that has their tastes.
+    numbers: np.ndarray  # Their rows in it; NOBODY for one of whom nothing is known.
+    degraded: bool
+
+    @property
+    def personal(self) -> bool:
+        return bool((self.numbers != NOBODY).all())
 
 
 class Recommender:
-    def __init__(self, graph: Graph, model: Model, version: int) -> None:
-        self.graph, self.model, self.version = graph, model, version
-        self._read_shelf()
+    """It never changes, so threads may share it. `with_changed` gives its successor."""
+
+    def __init__(
+        self, graph: Graph, model: Model, version: int, activities: Activities | None = None
+    ) -> None:
+        activities = activities or Activities(graph)
+        self.graph, self.model, self.version, self.activities = graph, model, version, activities
+        rules = read_rules(graph)
+        self.shelf = Shelf(graph, activities, read_items(graph).values(), hidden_by(rules))
+        self.rules = Rulebook(rules, self.shelf)
+        self.numbers = model.item_numbers(self.shelf.place_of)  # The model's row for each place.
+        self.likeness, self.trends = Likeness(model), Trends(graph)
+        self._pools: Memo[Sieve, Pool] = Memo(_POOLS_KEPT)
+
+    def refresh(self) -> None:
+        vars(self).pop("outfits", None)
+        vars(self).update(vars(Recommender(self.graph, self.model, self.version)))
+
+    def with_changed(self, item_ids: Collection[str], outfits: bool = True) -> "Recommender":
+        """With those items and the rules read again, and the outfits if they may have changed."""
+        rules, successor = read_rules(self.graph), copy(self)
+        successor.shelf = shelf = self.shelf.with_changed(item_ids, hidden_by(rules))
+        moved = shelf.ids is not self.shelf.ids
+        if moved:
+            successor.numbers = self.model.item_numbers(shelf.place_of)
+        if moved or rules != self.rules.all:
+            successor.rules = Rulebook(rules, shelf)
+        if shelf is not self.shelf:
+            successor._pools = Memo(_POOLS_KEPT)
+        if outfits or moved:
+            vars(successor).pop("outfits", None)
+        return successor
 
     @cached_property
     def outfits(self) -> Outfits:
         return Outfits(self.graph, self.shelf, self.model)
 
-    def refresh(self) -> None:
-        """Catch up with any import since the catalogue was read."""
-        if state(self.graph).get("revision") != self._revision:
-            self._read_shelf()
+    def warm_up(self) -> None:
+        """Read and plan now what a server's first requests would wait for."""
+        self.shelf.traits, self.shelf.families, self.shelf.colors, self.outfits  # noqa: B018
+        self.trends.weights()
+        some = [item.id for item in self.shelf.items[:1]]
+        for user in (None, "") if some else ():
+            for given in ([], some):
+                find_reasons(self.graph, user, given, some)
 
     def recommend(
         self, user: str | None, given: Sequence[str], filters: Filters, k: int, explained: bool
     ) -> Recommendations:
-        given = self._given(given)
-        chosen, details = self._choose(user, given, filters, k)
-        if not all(
-            details.get(p, {}).get("available") for _, pieces in chosen.values() for p in pieces
-        ):
-            self._read_shelf()  # Someone has edited the graph directly.
-            chosen, details = self._choose(user, given, filters, k)
-        reasons = find_reasons(self.graph, user, given, list(details)) if explained else {}
-        results = []
-        for name, (score, pieces) in chosen.items():
-            why = _most_telling([reasons.get(piece, []) for piece in pieces])
-            why = why or [reason_from_terms(self._terms(user, given, pieces[0])).text]
-            shown = (
-                _as_outfit(name, pieces, details) if filters.outfits else _as_item(details[name])
-            )
-            results.append(Result(**shown, score=score, reasons=why))
-        personal = bool(self.model.user_numbers([user])[0] != NOBODY)
-        notes = []
-        if user is not None and not personal:
-            notes.append(f"The model does not know the user {user!r}, so this is not personal.")
-        if new := [item for item in given if self.model.item_numbers([item])[0] == NOBODY]:
-            notes.append(f"The model has learned nothing of {examples(new)}. Train again.")
-        return Recommendations(results, self.version, personal, self.model.card.signals, notes)
+        askers, places = self.askers([user]), self.given(given)
+        if filters.outfits:
+            return self._recommend_outfits(askers, places, filters, k, explained)
+        [chosen] = self.choose(self.by_model(askers, places), askers, places, filters, k)
+        why = self.reasons(askers, places, [place for place, _ in chosen]) if explained else None
+        return self.answer(chosen, why, askers, notes=self.notes(askers, places))
 
     def for_all_users(
         self, given: Sequence[str], filters: Filters, k: int
     ) -> Iterator[pd.DataFrame]:
         """Frames of user_id, rank, id and score, for a part of the users each."""
-        users, ids = sorted(self.graph.table("serve/users").id), self._ids(filters)
+        users = sorted(self.graph.table("serve/users").id)
+        ids = self.outfits.ids if filters.outfits else self.shelf.ids
         with bar("Recommending", len(users), "users") as progress:
             for start in range(0, max(1, len(users)), _USERS_AT_ONCE):
                 part = users[start : start + _USERS_AT_ONCE]
@@ -95,103 +138,206 @@ class Recommender:
     def rank(
         self, users: Sequence[str | None], given: Sequence[str], filters: Filters, k: int
     ) -> Ranked:
-        """For each of the users, the best places on the shelf, or among the outfits."""
-        if not 1 <= k <= MAX_K:
-            raise InputError(f"k must be from 1 to {MAX_K:,}.")
-        given = self._given(given)
-        source = self.outfits if filters.outfits else self.shelf
-        allowed = source.allowed(self.shelf.places(given), filters)
-        if filters.include_owned:
-            barred = marks([allowed[:0]] * len(users), len(allowed))
-        else:
-            barred = source.owned(users)[:, allowed]
-        askers = self.model.user_numbers(users)
+        """For each of the users, the places of their list on the shelf, or among the outfits."""
+        askers, places = self.askers(users, or_trained=False), self.given(given)
         if filters.outfits:
-            places, scores = self.outfits.rank(askers, allowed, barred, k)
+            lists, _ = self.outfits.choose(self, askers, places, filters, k)
         else:
-            context = self.model.context_numbers([given]).repeat(len(users), axis=0)
-            places, scores = rank(self.model, askers, context, self.numbers[allowed], barred, k)
-        return Ranked(np.append(allowed, -1)[places], scores)
+            lists = self.choose(self.by_model(askers, places), askers, places, filters, k)
+        width = max(map(len, lists), default=0)
+        found = padded([np.array([place for place, _ in chosen], int) for chosen in lists], width)
+        scores = np.zeros(found.shape, np.float32)
+        scores[found >= 0] = [score for chosen in lists for _, score in chosen]
+        return Ranked(found, scores)
 
     def score(
         self, users: Sequence[str | None], contexts: Sequence[Sequence[str]], items: Sequence[str]
     ) -> np.ndarray:
         """The final score of each row. With given items and no user, that is the fit alone."""
-        contexts, items = list(map(self._given, contexts)), list(map(self.shelf.item_named, items))
+        contexts, items = list(map(self._named, contexts)), list(map(self.shelf.item_named, items))
         self.shelf.places({*items, *(item for given in contexts for item in given)})
-        model = self.model
+        model = self.model_for(list(dict.fromkeys(users)))
         askers, context = model.user_numbers(users), model.context_numbers(contexts)
         fit_alone = np.array([not u and len(c) > 0 for u, c in zip(users, contexts, strict=True)])
-        return final_scores(model, askers, context, model.item_numbers(items)[:, None], fit_alone)[
-            :, 0
-        ]
+        candidates = model.item_numbers(items)[:, None]
+        return final_scores(model, askers, context, candidates, fit_alone)[:, 0]
+
+    def scores(self, items: Sequence[str], user: str | None, given: Sequence[str]) -> Scores:
+        """Like `score`, for one user and context."""
+        if isinstance(items, str) or len(items) > MAX_K:
+            raise InputError(f"Give at most {MAX_K:,} items to score, as a list of ids.")
+        askers, places = self.askers([user]), self.given(given)
+        numbers = self.numbers[self.shelf.places(map(self.shelf.item_named, items))]
+        query = askers.model, askers.numbers, self.context(places), numbers[None]
+        fit_alone = np.array([not user and len(places) > 0])
+        scores = final_scores(*query, fit_alone)[0].tolist() if items else []
+        return Scores(scores, self.version, askers.personal, askers.degraded)
 
     def explain(self, item: str, user: str | None, given: Sequence[str]) -> Explanation:
-        item, given = self.shelf.item_named(item), self._given(given)
-        self.shelf.places([item, *given])
-        terms = self._terms(user, given, item)
-        reasons = find_reasons(self.graph, user, given, [item])[item] or [reason_from_terms(terms)]
-        title = self.details([item]).get(item, {}).get("title")
-        return Explanation(item, title, sum(terms.values()), terms, reasons, self.version)
-
-    def _read_shelf(self) -> None:
-        self._revision = state(self.graph).get("revision")
-        self.shelf = Shelf(self.graph)
-        self.numbers = self.model.item_numbers(self.shelf.ids)  # The model's row for each place.
-        vars(self).pop("outfits", None)
-
-    def _given(self, given: Sequence[str]) -> list[str]:
-        if isinstance(given, str):
-            raise InputError(f"Give items as a list of ids, such as [{given!r}].")
-        if len(given) > MAX_GIVEN:
-            raise InputError(f"At most {MAX_GIVEN} items can be given at once.")
-        return list(dict.fromkeys(map(self.shelf.item_named, given)))
-
-    def _ids(self, filters: Filters) -> pd.Index:
-        return self.outfits.ids if filters.outfits else self.shelf.ids
-
-    def _choose(
-        self, user: str | None, given: Sequence[str], filters: Filters, k: int
-    ) -> tuple[dict[str, tuple[float, list[str]]], dict[str, Row]]:
-        """Each result's score and items, and those items' details."""
-        [places], [scores] = self.rank([user], given, filters, k)
-        chosen = {
-            name: (score, self.outfits.items_of(name) if filters.outfits else [name])
-            for name, score in zip(
-                self._ids(filters)[places[places >= 0]], scores.tolist(), strict=False
-            )
-        }
-        return chosen, self.details([item for _, pieces in chosen.values() for item in pieces])
+        askers, places, [place] = self.askers([user]), self.given(given), self.given([item])
+        context, number = self.context(places), self.numbers[[place]]
+        terms = score_terms(askers.model, askers.numbers, context, number)
+        if adjustment := float(self.rules.adjustments[place]):
+            terms["rules"] = adjustment
+        [reasons], degraded = self._evidence(askers, places, [place])
+        reasons = [PINNED, *reasons] if place in self.rules.pins else reasons
+        item, title = self.shelf.items[place].id, self.shelf.items[place].title
+        facts = self.version, askers.personal, degraded
+        return Explanation(item, title, float(sum(terms.values())), terms, reasons, *facts)
 
     def details(self, items: list[str]) -> dict[str, Row]:
-        return {row["id"]: row for row in self.graph.read("serve/items", ids=items)}
+        return {name: self.shelf.items[self.shelf.place_of[name]]._asdict() for name in items}
 
-    def _terms(self, user: str | None, given: Sequence[str], item: str) -> dict[str, float]:
+    # The steps that every list is made of.
+
+    def askers(self, users: Sequence[str | None], or_trained: bool = True) -> Askers:
+        """Without Neo4j, `or_trained` makes do with their tastes as of the training."""
+        named = [user for user in users if user is not None]
+        try:
+            found = dict(zip(named, self.activities.of(named), strict=True)) if named else {}
+        except DatabaseError:
+            if not or_trained:
+                raise
+            model = self.model
+            return Askers(users, [None] * len(users), model, model.user_numbers(users), True)
         model = self.model
-        query = model.user_numbers([user]), model.context_numbers([given])
-        return score_terms(model, *query, model.item_numbers([item]))
+        if found and hasattr(model, "knowing"):
+            model = model.knowing(list(found), list(found.values()))
+        activities = [None if user is None else found[user] for user in users]
+        return Askers(users, activities, model, model.user_numbers(users), False)
 
+    def model_for(self, users: Sequence[str | None]) -> Model:
+        """A view of the model in which these users have their tastes as of now."""
+        return self.askers(users).model
 
-def _most_telling(reasons: list[list[Reason]]) -> list[str]:
-    """Of an item, or of an outfit's pieces, whose first reasons come before their second."""
-    texts = (r.text for n in range(_REASONS_SHOWN) for found in reasons for r in found[n : n + 1])
-    return list(dict.fromkeys(texts))[:_REASONS_SHOWN]
+    def given(self, items: Sequence[str]) -> np.ndarray:
+        """The places of the items that a caller names, each once."""
+        return self.shelf.places(self._named(items))
 
+    def ids(self, places: Sequence[int] | np.ndarray) -> list[str]:
+        return [self.shelf.items[place].id for place in places]
 
-def _as_item(details: Row) -> Row:
-    return {name: value for name, value in details.items() if name not in ("available", "photo")}
+    def context(self, given: np.ndarray) -> np.ndarray:
+        """[1, c]: the model's rows."""
+        return self.numbers[given][None] if len(given) else np.array([[NOBODY]])
 
+    def by_model(self, askers: Askers, given: np.ndarray) -> Order:
+        context = self.context(given)
+        return lambda rows, pool, barred, k: rank(
+            askers.model,
+            askers.numbers[rows],
+            context.repeat(len(rows), 0),
+            pool.numbers,
+            barred,
+            k,
+        )
 
-def _as_outfit(name: str, items: list[str], details: dict[str, Row]) -> Row:
-    pieces = [details[item] for item in items]
-    currencies = {piece["currency"] for piece in pieces}
-    has_total = len(currencies) == 1 and all(piece["price"] is not None for piece in pieces)
-    return {
-        "id": name,
-        "title": " + ".join(p["title"] for p in pieces if p["title"]) or None,
-        "slot": "outfit",
-        "category": None,
-        "price": round(sum(piece["price"] for piece in pieces), 6) if has_total else None,
-        "currency": currencies.pop() if has_total else None,
-        "items": items,
-    }
+    def choose(
+        self,
+        order: Order,
+        askers: Askers,
+        given: np.ndarray,
+        filters: Filters,
+        k: int,
+        relation: Relation = "completes",
+    ) -> list[Chosen]:
+        """Each asker's list in that order, under the filters, the rules and the cap on colors."""
+        shelf, sieve = self.shelf, sieve_for(self.shelf, given, filters, relation)
+        if filters.only is None:
+            pool = self._pools.get(
+                sieve, lambda _: self._pool(np.flatnonzero(shelf.passing(sieve)))
+            )
+        else:
+            subset = np.unique(shelf.places(filters.only))
+            pool = self._pool(subset[shelf.passing(sieve)[subset]])
+        common = left_out(shelf, given, filters, relation) + self.rules.never_with(given).tolist()
+        barred = [
+            common if filters.include_owned else common + shelf.had(activity)
+            for activity in askers.activities
+        ]
+        most, strict = filters.per_product, filters.per_product is not None
+        if not strict and filters.only is None:
+            most = COLORS_PER_PRODUCT
+        cap = Cap(shelf.products, most, strict) if most else None
+        return choose(order, pool, barred, self.rules.steering, cap, k)
+
+    def reasons(self, askers: Askers, given: np.ndarray, places: Sequence[int]) -> Reasons:
+        """From the graph, in one query. Where it has none or is out of reach, from the score."""
+        found, degraded = self._evidence(askers, given, places)
+        return Reasons([[reason.text for reason in reasons] for reasons in found], degraded)
+
+    def results(self, places: Sequence[int] | np.ndarray, scores: Sequence[float]) -> list[Result]:
+        """Without reasons, and with no query."""
+        pairs = zip(places, scores, strict=True)
+        return [self.shelf.result(place, float(score), []) for place, score in pairs]
+
+    def answer(
+        self,
+        chosen: Chosen,
+        why: Reasons | None,
+        askers: Askers,
+        *,
+        notes: Sequence[str] = (),
+        personal: bool = True,
+        degraded: bool = False,
+    ) -> Recommendations:
+        """`personal` is whether this kind of list follows a user's taste at all."""
+        results = []
+        for n, (place, score) in enumerate(chosen):
+            pinned = [PINNED.text] if place in self.rules.pins else []
+            reasons = most_telling([pinned + why.texts[n]]) if why else []
+            results.append(self.shelf.result(place, score, reasons))
+        personal = personal and askers.personal
+        degraded = degraded or askers.degraded or bool(why and why.degraded)
+        signals = self.model.card.signals
+        return Recommendations(results, self.version, personal, signals, list(notes), degraded)
+
+    def notes(self, askers: Askers, given: np.ndarray) -> list[str]:
+        notes = []
+        if askers.ids[0] is not None and not askers.personal:
+            notes.append("Nothing is known of this user's taste, so this is not personal.")
+        if new := self.ids([place for place in given if self.numbers[place] == NOBODY]):
+            notes.append(
+                f"The model knows nothing of {examples(new)}. Run `graphrec models refresh`."
+            )
+        return notes
+
+    def _evidence(
+        self, askers: Askers, given: np.ndarray, places: Sequence[int]
+    ) -> tuple[list[list[Reason]], bool]:
+        ids, user, degraded = self.ids(places), askers.ids[0], askers.degraded
+        try:
+            found = {} if degraded else find_reasons(self.graph, user, self.ids(given), ids)
+        except DatabaseError:
+            found, degraded = {}, True
+        if lacking := [name for name in ids if not found.get(name)]:
+            items = self.numbers[self.shelf.places(lacking)]
+            terms = reasons_from_terms(askers.model, askers.numbers, self.context(given), items)
+            found |= {name: [reason] for name, reason in zip(lacking, terms, strict=True)}
+        return [found[name] for name in ids], degraded
+
+    def _recommend_outfits(
+        self, askers: Askers, given: np.ndarray, filters: Filters, k: int, explained: bool
+    ) -> Recommendations:
+        outfits = self.outfits
+        [chosen], degraded = outfits.choose(self, askers, given, filters, k)
+        pieces = [outfits.pieces_of(place) for place, _ in chosen]
+        places = sorted({place for worn in pieces for place in worn})
+        why = self.reasons(askers, given, places) if explained else None
+        told = dict(zip(places, why.texts, strict=True)) if why else {}
+        notes, degraded = self.notes(askers, given), degraded or bool(why and why.degraded)
+        answer = self.answer([], None, askers, notes=notes, degraded=degraded)
+        for (place, score), worn in zip(chosen, pieces, strict=True):
+            reasons = most_telling([told.get(piece, []) for piece in worn])
+            answer.results.append(outfits.result(self.shelf, place, score, reasons))
+        return answer
+
+    def _pool(self, places: np.ndarray) -> Pool:
+        return Pool(places, self.numbers[places])
+
+    def _named(self, items: Sequence[str]) -> list[str]:
+        if isinstance(items, str):
+            raise InputError(f"Give items as a list of ids, such as [{items!r}].")
+        if len(items) > MAX_GIVEN:
+            raise InputError(f"At most {MAX_GIVEN} items can be given at once.")
+        return list(dict.fromkeys(map(self.shelf.item_named, items)))

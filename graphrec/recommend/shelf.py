@@ -1,105 +1,173 @@
-"""The catalogue as it is now, and which of its items a list may hold."""
+"""The catalogue as it is now, as columns."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sparse
 
-from graphrec.domain import SLOTS, category_levels, completes
-from graphrec.errors import NotFoundError
+from graphrec.domain import SLOTS
+from graphrec.errors import DatabaseError, NotFoundError
+from graphrec.model.activity import Activity
 from graphrec.model.ranking import marks
 from graphrec.progress import examples
-from graphrec.recommend.answers import Filters
+from graphrec.recommend.answers import Filters, Result
+from graphrec.recommend.items import Item, Traits, read_families, read_items, read_traits
+from graphrec.recommend.memo import Memo
+from graphrec.recommend.owned import Activities
+from graphrec.recommend.sieve import Sieve, left_out, passing, sieve_for
 from graphrec.store.graph import Graph
+
+_SLOT_NUMBERS: dict[str | None, int] = {slot: number for number, slot in enumerate(SLOTS)}
+_MASKS_KEPT = 256
 
 
 class Shelf:
-    """Items are known by their place in `ids`."""
+    """Items are known by their place in `ids`. It never changes, so threads may share it."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        items = graph.table("serve/shelf").drop_duplicates("id").sort_values("id")
-        self.ids = pd.Index(items.id, dtype=object)
-        self.slots = pd.Index(SLOTS).get_indexer(items.slot.where(items.slot.isin(SLOTS), "other"))
-        self.audiences = items.audience.fillna("").to_numpy(str)
-        self._products, self._product_ids = pd.factorize(items.product_id)
-        self._categories, self._category_names = pd.factorize(items.category)
-        self.prices = items.price.to_numpy(float, na_value=np.nan)
-        described = ~items.placeholder.to_numpy(bool)
+    def __init__(
+        self, graph: Graph, activities: Activities, items: Iterable[Item], hidden: frozenset[str]
+    ) -> None:
+        self._graph, self._activities = graph, activities
+        self.items = sorted(items, key=lambda item: item.id)
+        self.place_of = {item.id: place for place, item in enumerate(self.items)}
+        self.ids = pd.Index(list(self.place_of), dtype=object)
+        other = _SLOT_NUMBERS["other"]
+        self.slots = np.array([_SLOT_NUMBERS.get(item.slot, other) for item in self.items], int)
+        self.audiences = np.array([item.audience or "" for item in self.items], str)
+        self.categories = np.array([item.category for item in self.items], object)
+        # Equal numbers for one product, or one category; −1 for none.
+        self.products, _ = pd.factorize(np.array([item.product for item in self.items], object))
+        self.category_numbers, self.category_names = pd.factorize(self.categories)
+        described = np.array([not item.placeholder for item in self.items], bool)
         # Beside a catalogue, an id that only old orders mention is no longer for sale.
-        self.for_sale = items.available.to_numpy(bool) & (described | ~described.any())
+        self._listed = described | ~described.any()
+        self._available = np.array([item.available for item in self.items], bool)
+        self.prices = np.array([item.price for item in self.items], float)
+        self.listed_at = np.array([item.listed_at for item in self.items], float)  # Epoch seconds.
+        self._put_on_sale(hidden)
+
+    def with_changed(self, ids: Collection[str], hidden: frozenset[str]) -> "Shelf":
+        """With those items read again. Columns that stay as they were are shared."""
+        fresh = read_items(self._graph, list(ids)) if ids else {}
+        stale = {name: self.items[self.place_of[name]] for name in ids if name in self.place_of}
+        traits = vars(self).get("traits")
+        if traits is not None and fresh:
+            found = read_traits(self._graph, list(fresh))
+            traits = traits if found.items() <= traits.items() else traits | found
+        if (fresh, hidden) == (stale, self._hidden) and traits is vars(self).get("traits"):
+            return self
+        if {item.identity for item in fresh.values()} == {item.identity for item in stale.values()}:
+            shelf = self._with_offers(fresh.values(), hidden)
+        else:
+            kept = (item for item in self.items if item.id not in stale)
+            shelf = Shelf(self._graph, self._activities, [*kept, *fresh.values()], hidden)
+        if traits is not None:
+            shelf.traits, shelf.families = traits, read_families(self._graph)
+        return shelf
+
+    @cached_property
+    def traits(self) -> dict[str, Traits]:
+        """By id. Read on first use, since most commands filter by neither attribute nor size."""
+        return read_traits(self._graph)
+
+    @cached_property
+    def families(self) -> dict[str, str]:
+        return read_families(self._graph)
+
+    @cached_property
+    def colors(self) -> dict[str, list[int]]:
+        """The places of each product's items."""
+        places: dict[str, list[int]] = {}
+        for place, item in enumerate(self.items):
+            if item.product is not None:
+                places.setdefault(item.product, []).append(place)
+        return places
 
     def places(self, ids: Iterable[str]) -> np.ndarray:
-        return places_in(self.ids, ids, "item")
+        return places_in(self.place_of, ids, "item")
 
     def item_named(self, name: str) -> str:
         """A product in a single color may go by the product's id, such as its Shopify handle."""
-        if name in self.ids or name not in self._product_ids:
+        if name in self.place_of or name not in self.colors:
             return name
-        colors = list(self.ids[self._products == self._product_ids.get_loc(name)])
+        colors = [self.items[place].id for place in self.colors[name]]
         if len(colors) > 1:
             raise NotFoundError(f"{name!r} is a product. Name an item: {examples(colors)}.")
         return colors[0]
 
+    def traits_by_place(self) -> list[Traits]:
+        traits, none = self.traits, Traits()
+        return [traits.get(name, none) for name in self.place_of]
+
+    def traits_of(self, places: Sequence[int]) -> list[Traits]:
+        """Of a few items, for which a command need not read all. Empty if Neo4j cannot say."""
+        ids, traits = [self.items[place].id for place in places], vars(self).get("traits", {})
+        with suppress(DatabaseError):
+            traits = traits or read_traits(self._graph, ids)
+        return [traits.get(name, Traits()) for name in ids]
+
+    def offered_in(self, sizes: frozenset[str]) -> np.ndarray:
+        """Marks the items that come in one of `Filters.sizes`, in stock or not."""
+        return np.array([not sizes.isdisjoint(t.sizes) for t in self.traits_by_place()], bool)
+
+    def passing(self, sieve: Sieve) -> np.ndarray:
+        """Marks the items for sale that pass. The array is shared, and cannot be written to."""
+        return self._masks.get(sieve, lambda _: passing(self, sieve))
+
     def allowed(self, given: np.ndarray, filters: Filters) -> np.ndarray:
         """The places of the items that pass the filters and can be worn with those `given`."""
-        passes = self.for_sale & self.wearable_with(given, filters)
-        passes &= filters.admit(self.prices, self.places)
-        if filters.slot:
-            passes &= self.slots == SLOTS.index(filters.slot)
-        if filters.category:
-            passes &= self._in_category(filters.category)
+        passes = self.passing(sieve_for(self, given, filters)).copy()
+        passes[left_out(self, given, filters)] = False
         if filters.only is None:
-            passes &= ~np.isin(self._products, self._products[given][self._products[given] >= 0])
-        passes[given] = False
-        return np.flatnonzero(passes)
+            return np.flatnonzero(passes)
+        subset = np.unique(self.places(filters.only))
+        return subset[passes[subset]]
 
-    def wearable_with(self, given: np.ndarray, filters: Filters) -> np.ndarray:
-        """Marks the items of the right audience and, unless the filters choose, of an open slot."""
-        passes = np.ones(len(self.ids), bool)
-        implied = self.audiences[given] if filters.only is None else ()
-        for audience in {filters.audience, *implied} - {None, ""}:
-            passes &= (self.audiences == audience) | (self.audiences == "")
-        if len(given) and not (filters.slot or filters.category) and filters.only is None:
-            passes &= self._completing(given)
-        return passes
+    def had(self, activity: Activity | None) -> list[int]:
+        """The places of what a user has bought or disliked."""
+        ids = (*activity.bought, *activity.disliked) if activity else ()
+        return [self.place_of[name] for name in ids if name in self.place_of]
 
     def owned(self, users: Sequence[str | None]) -> sparse.csr_array:
         """[users, places]: what each has bought or disliked, as of this moment."""
-        rows = self._graph.read("serve/owned", users=list({*users} - {None}))
-        had = {row["user"]: row["bought"] + row["disliked"] for row in rows}
-        return marks_by_user(had, users, self.ids)
+        rows = [np.array(self.had(activity), int) for activity in self._activities.of(users)]
+        return marks(rows, len(self.items))
 
-    def _in_category(self, category: str) -> np.ndarray:
-        matches = [category.casefold() in category_levels(name) for name in self._category_names]
-        if not any(matches):
-            raise NotFoundError(f"There is no category {category!r}.")
-        return np.isin(self._categories, np.flatnonzero(matches))
+    def result(self, place: int, score: float, reasons: list[str]) -> Result:
+        item = self.items[place]
+        shown = item.id, item.title, SLOTS[self.slots[place]], item.category, item.price
+        return Result(*shown, item.currency, score, reasons, None, item.photo, item.image, item.url)
 
-    def _completing(self, given: np.ndarray) -> np.ndarray:
-        worn = {SLOTS[slot] for slot in self.slots[given]}
-        # What goes with an item of no known slot may be anything.
-        open_slots = [worn == {"other"} or all(completes(g, slot) for g in worn) for slot in SLOTS]
-        return np.array(open_slots)[self.slots]
+    def _with_offers(self, changed: Iterable[Item], hidden: frozenset[str]) -> "Shelf":
+        """Stock and prices change all day, and leave every item in its place."""
+        shelf = copy(self)
+        shelf.items, shelf._available = self.items.copy(), self._available.copy()
+        prices = self.prices.copy()
+        for item in changed:
+            place = self.place_of[item.id]
+            shelf.items[place], shelf._available[place] = item, item.available
+            prices[place] = np.nan if item.price is None else item.price
+        if not np.array_equal(prices, self.prices, equal_nan=True):
+            shelf.prices = prices
+        shelf._put_on_sale(hidden)
+        return shelf
+
+    def _put_on_sale(self, hidden: frozenset[str]) -> None:
+        self._hidden = hidden
+        self.for_sale = self._available & self._listed  # And hidden by no rule.
+        self.for_sale[[self.place_of[name] for name in hidden if name in self.place_of]] = False
+        self._masks: Memo[Sieve, np.ndarray] = Memo(_MASKS_KEPT)
 
 
-def places_in(known: pd.Index, ids: Iterable[str], kind: str) -> np.ndarray:
+def places_in(known: Mapping[str, int], ids: Iterable[str], kind: str) -> np.ndarray:
     """Raises if an id is unknown."""
-    wanted = pd.Index(list(ids), dtype=object)
-    places = known.get_indexer(wanted)
-    if (places < 0).any():
-        unknown = [repr(name) for name in wanted[places < 0].unique()]
-        raise NotFoundError(f"There is no {kind} {examples(unknown)}. Check the id, or import it.")
-    return places
-
-
-def marks_by_user(
-    ids: Mapping[str | None, list[str]], users: Sequence[str | None], known: pd.Index
-) -> sparse.csr_array:
-    """[users, known]: marks each user's ids."""
-    lists = [ids.get(user, []) for user in users]
-    places = known.get_indexer(pd.Index([name for names in lists for name in names], dtype=object))
-    return marks(
-        np.split(places, np.cumsum([len(names) for names in lists], dtype=int))[:-1], len(known)
-    )
+    wanted = list(ids)
+    try:
+        return np.array([known[name] for name in wanted], int)
+    except KeyError:
+        unknown = [repr(name) for name in dict.fromkeys(wanted) if name not in known]
+    raise NotFoundError(f"There is no {kind} {examples(unknown)}. Check the id, or import it.")

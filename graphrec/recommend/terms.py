@@ -29,28 +29,39 @@ def score_terms(
     model: Model, user: np.ndarray, context: np.ndarray, item: np.ndarray
 ) -> dict[str, float]:
     """The terms of a list's score, for one user [1] with a context [1, c] and an item [1]."""
-    factors, nobody = model.factors, np.array([NOBODY])
-    sides = {
-        "fit": factors.queries(nobody, context, factors.slots[item]),
-        "taste": factors.queries(user, nobody[:, None], factors.slots[item]),
-    }
-    terms = {
-        f"{side}_{name}": (query.vectors * factors.items[item])[0, block].sum()
-        for side, query in sides.items()
-        for name, block in model.card.blocks.items()
-    }
-    [task] = tasks = model.tasks(user, context, item)
-    for name, side in (("set", "fit"), ("bias", "taste")):
-        rest = replace(sides[side], vectors=0 * sides[side].vectors)
-        [terms[name]] = factors.score_pairs(rest, item)
-    [terms["popularity"]] = model.prior_weight(tasks) * model.prior[item]
-    if task in model.rankers:
+    terms = {name: term for name, [term] in _first_stage(model, user, context, item).items()}
+    if model.tasks(user, context, item)[0] in model.rankers:
         [[final]] = final_scores(model, user, context, item[:, None], np.array([False]))
         terms["evidence"] = final - sum(terms.values())
     return {name: float(term) for name, term in terms.items() if term}
 
 
-def reason_from_terms(terms: dict[str, float]) -> Reason:
-    telling = {name: term for name, term in terms.items() if name in _WORDS and term > 0}
-    largest = max(telling, key=telling.__getitem__, default=None)
-    return Reason("score", _WORDS[largest] if largest else "something different to try", [])
+def reasons_from_terms(
+    model: Model, user: np.ndarray, context: np.ndarray, items: np.ndarray
+) -> list[Reason]:
+    """For each of the items [n], its largest term in words."""
+    terms = _first_stage(model, user, context, items)
+    names = [name for name in terms if name in _WORDS]
+    words = ["something different to try", *(_WORDS[name] for name in names)]
+    largest = np.argmax([np.zeros(len(items)), *(terms[name] for name in names)], axis=0)
+    return [Reason("score", words[n], []) for n in largest]
+
+
+def _first_stage(
+    model: Model, user: np.ndarray, context: np.ndarray, items: np.ndarray
+) -> dict[str, np.ndarray]:
+    factors, nobody = model.factors, np.full(len(items), NOBODY)
+    users, contexts = user.repeat(len(items)), context.repeat(len(items), 0)
+    sides = {
+        ("fit", "set"): factors.queries(nobody, contexts, factors.slots[items]),
+        ("taste", "bias"): factors.queries(users, nobody[:, None], factors.slots[items]),
+    }
+    terms = {}
+    for (side, rest), queries in sides.items():
+        products = queries.vectors * factors.items[items]
+        terms |= {
+            f"{side}_{n}": products[:, block].sum(1) for n, block in model.card.blocks.items()
+        }
+        terms[rest] = factors.score_pairs(replace(queries, vectors=0 * queries.vectors), items)
+    weights = model.prior_weight(model.tasks(users, contexts, items))
+    return terms | {"popularity": weights * model.prior[items]}
