@@ -1,68 +1,134 @@
 """recommend, score and explain."""
 
 import json
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option, Typer
 
-from graphrec.cli.options import Given, Json, ModelVersion, Slot, User, Workspace
+from graphrec.cli.options import (
+    Attributes,
+    Audience,
+    Category,
+    Exclude,
+    Given,
+    Json,
+    ModelVersion,
+    Sheet,
+    Sizes,
+    Slot,
+    User,
+    Workspace,
+)
 from graphrec.cli.output import print_csv, print_json, print_table, remark, say
 from graphrec.domain import item_name
-from graphrec.recommend.answers import Explanation, Filters, Recommendations
+from graphrec.recommend.answers import COLORS_PER_PRODUCT, Explanation, Filters, Recommendations
 from graphrec.shop import Shop
 
 commands = Typer()
+
+
+class Kind(StrEnum):
+    BEST = "best"
+    VARIED = "varied"
+    SIMILAR = "similar"
+    BOUGHT_TOGETHER = "bought-together"
+    TRENDING = "trending"
+    NEW_IN = "new-in"
+    NEXT = "next"
 
 
 @commands.command()
 def recommend(
     user: User = None,
     given: Given = None,
+    kind: Annotated[Kind, Option("--list", help="Which list.")] = Kind.BEST,
+    clicked: Annotated[
+        list[str] | None,
+        Option(metavar="ITEM", help="For a visit's next items; repeatable, the newest last."),
+    ] = None,
     slot: Slot = None,
     k: Annotated[int, Option("-k", help="How many results.")] = 10,
-    category: Annotated[str | None, Option(help="Only this category.")] = None,
-    audience: Annotated[str | None, Option(help="Only women, men or kids.")] = None,
+    category: Category = None,
+    audience: Audience = None,
+    attributes: Attributes = None,
+    sizes: Sizes = None,
     min_price: Annotated[float | None, Option(help="Nothing cheaper.")] = None,
     max_price: Annotated[float | None, Option(help="Nothing dearer.")] = None,
-    exclude: Annotated[
-        list[str] | None, Option(metavar="ITEM", help="Leave out; repeatable.")
-    ] = None,
+    exclude: Exclude = None,
     only: Annotated[list[str] | None, Option(metavar="ITEM", help="Rank just these.")] = None,
+    per_product: Annotated[
+        int | None,
+        Option(
+            help="At most this many colors of a product; 0 for any.",
+            show_default=f"{COLORS_PER_PRODUCT}, while other items are left",
+        ),
+    ] = None,
     include_owned: Annotated[
         bool, Option("--include-owned", help="Keep what the user bought or disliked.")
     ] = False,
     outfits: Annotated[bool, Option("--outfits", help="List whole outfits, not items.")] = False,
     all_users: Annotated[bool, Option("--all-users", help="Print CSV for every user.")] = False,
+    sheet: Sheet = None,
     model: ModelVersion = None,
     as_json: Json = False,
     workspace: Workspace = None,
 ) -> None:
-    """List the best items for a user, to go with given items, or both."""
-    if all_users and (user is not None or as_json):
+    """List the best items for a user or to go with given items, or make another --list."""
+    kind, given = Kind.NEXT if clicked and kind is Kind.BEST else kind, given or []
+    _check_subject(kind, given, clicked)
+    if all_users and (user is not None or as_json or sheet or kind is not Kind.BEST):
         raise BadParameter(
-            "it prints CSV, and takes no --user or --json.", param_hint="--all-users"
+            "it prints CSV, and takes no --user, --json, --sheet, --list or --clicked.",
+            param_hint="--all-users",
         )
     filters = Filters(
-        slot,
-        category,
-        audience,
-        min_price,
-        max_price,
-        exclude or (),
-        only or None,
-        include_owned,
-        outfits,
+        slot=slot,
+        category=category,
+        audience=audience,
+        min_price=min_price,
+        max_price=max_price,
+        exclude=exclude or (),
+        only=only or None,
+        include_owned=include_owned,
+        outfits=outfits,
+        attributes=attributes or (),
+        size=sizes,
+        per_product=per_product,
     )
     with Shop(workspace) as shop:
         if all_users:
-            for part, rows in enumerate(
-                shop.recommend_for_all(given or (), filters, k=k, model=model)
-            ):
+            for part, rows in enumerate(shop.recommend_for_all(given, filters, k=k, model=model)):
                 print_csv(rows, header=part == 0)
-        else:
-            answer = shop.recommend(user, given or (), filters, k=k, model=model)
-            (print_json if as_json else print_recommendations)(answer)
+            return
+        make = {
+            Kind.BEST: lambda: shop.recommend(user, given, filters, k=k, model=model),
+            Kind.VARIED: lambda: shop.lists.varied(user, filters, k=k, model=model),
+            Kind.SIMILAR: lambda: shop.lists.similar(given[0], user, filters, k=k, model=model),
+            Kind.BOUGHT_TOGETHER: lambda: shop.lists.bought_together(
+                given[0], user, filters, k=k, model=model
+            ),
+            Kind.TRENDING: lambda: shop.lists.trending(user, filters, k=k, model=model),
+            Kind.NEW_IN: lambda: shop.lists.new_in(user, filters, k=k, model=model),
+            Kind.NEXT: lambda: shop.lists.next_items(
+                clicked or (), user, filters, k=k, model=model
+            ),
+        }
+        answer = make[kind]()
+        if sheet:
+            shop.lists.draw(sheet, answer, clicked or given, model=model)
+    (print_json if as_json else print_recommendations)(answer)
+
+
+def _check_subject(kind: Kind, given: list[str], clicked: list[str] | None) -> None:
+    if bool(clicked) != (kind is Kind.NEXT):
+        raise BadParameter("it goes with --list next, which needs it.", param_hint="--clicked")
+    if kind in (Kind.SIMILAR, Kind.BOUGHT_TOGETHER):
+        if len(given) != 1:
+            raise BadParameter(f"--list {kind} needs exactly one item.", param_hint="--with")
+    elif given and kind is not Kind.BEST:
+        raise BadParameter(f"--list {kind} takes no given item.", param_hint="--with")
 
 
 @commands.command()
@@ -102,7 +168,7 @@ def explain(
 
 def print_recommendations(answer: Recommendations) -> None:
     remark(answer.notes)
-    if not answer.results:
+    if not answer.results and not answer.notes:
         remark(["No item passes the filters."])
     for rank, result in enumerate(answer.results, 1):
         price = (

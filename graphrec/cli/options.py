@@ -27,3 +27,21 @@ Slot = Annotated[
     str | None,
     Option(help="Only top, bottom, one_piece, outerwear, shoes, bag, accessory or other."),
 ]
+Category = Annotated[str | None, Option(help="Only this category.")]
+Audience = Annotated[str | None, Option(help="Only women, men or kids.")]
+Attributes = Annotated[
+    list[str] | None,
+    Option(
+        "--attribute",
+        metavar="KIND:VALUE",
+        help="Only with this value or family, such as color:blues; repeatable.",
+    ),
+]
+Sizes = Annotated[
+    list[str] | None,
+    Option("--size", metavar="SIZE", help="Only what is in stock in this size; repeatable."),
+]
+Exclude = Annotated[list[str] | None, Option(metavar="ITEM", help="Leave out; repeatable.")]
+Sheet = Annotated[
+    Path | None, Option("--sheet", metavar="FILE.png", help="Draw the answer as photos, too.")
+]

@@ -10,11 +10,12 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sparse
 
-from graphrec.errors import DatabaseError, InputError
+from graphrec.errors import InputError
 from graphrec.model.evidence import counts, shares
 from graphrec.model.factors import NOBODY, OUTFIT
 from graphrec.model.model import Model
 from graphrec.model.ranking import Ranked, marks, rank
+from graphrec.recommend.activities import Activities
 from graphrec.recommend.answers import Filters, Result
 from graphrec.recommend.choosing import Chosen, Pool, Steering, choose
 from graphrec.recommend.rulebook import Rulebook
@@ -29,9 +30,9 @@ if TYPE_CHECKING:
 class Outfits:
     """Outfits are known by their place in `ids`. They outlive changes of stock and price."""
 
-    def __init__(self, graph: Graph, shelf: Shelf, model: Model) -> None:
-        self._graph, self._slots = graph, shelf.slots
-        rows = graph.table("serve/outfits").explode("items")
+    def __init__(self, graph: Graph, activities: Activities, shelf: Shelf, model: Model) -> None:
+        self._activities, self._slots = activities, shelf.slots
+        rows = graph.table("export/outfits").explode("items")
         rows = rows.assign(item=shelf.ids.get_indexer(rows["items"])).query("item >= 0")
         outfit, ids = pd.factorize(rows.id, sort=True)
         self.ids = pd.Index(ids, dtype=object)
@@ -53,15 +54,9 @@ class Outfits:
 
     def choose(
         self, source: Recommender, askers: Askers, given: np.ndarray, filters: Filters, k: int
-    ) -> tuple[list[Chosen], bool]:
-        """Each asker's list, and whether Neo4j was out of reach."""
+    ) -> list[Chosen]:
         places = self._allowed(source.shelf, source.rules, given, filters)
-        barred: list[list[int]] = [[] for _ in askers.ids]
-        degraded = askers.degraded
-        try:
-            barred = barred if filters.include_owned or degraded else self._known(askers.ids)
-        except DatabaseError:
-            degraded = True
+        barred = [[]] * len(askers.ids) if filters.include_owned else self._known(askers.ids)
         model = askers.model
         if not self._learned:
             tastes = {name: getattr(model.factors, name) for name in ("users", "user_bias")}
@@ -73,7 +68,7 @@ class Outfits:
 
         pool = Pool(places, self.numbers[places])
         steering = Steering(self.pieces @ source.rules.adjustments)
-        return choose(order, pool, barred, steering, None, k), degraded
+        return choose(order, pool, barred, steering, None, k)
 
     def result(self, shelf: Shelf, outfit: int, score: float, reasons: list[str]) -> Result:
         pieces = [shelf.items[place] for place in self.pieces_of(outfit)]
@@ -115,10 +110,8 @@ class Outfits:
         )
 
     def _known(self, users: Sequence[str | None]) -> list[list[int]]:
-        named = list({*users} - {None})
-        rows = self._graph.read("serve/known_outfits", users=named) if named else []
-        known, place_of = {row["user"]: row["outfits"] for row in rows}, self._place_of
-        return [[place_of[o] for o in known.get(user, ()) if o in place_of] for user in users]
+        known, place_of = self._activities.outfits_of(users), self._place_of
+        return [[place_of[name] for name in names if name in place_of] for names in known]
 
     def _places(self, ids: Sequence[str]) -> np.ndarray:
         return places_in(self._place_of, ids, "outfit")
@@ -147,4 +140,7 @@ class Outfits:
             prior=averaged(model.prior),
             prior_weights={"outfits": model.prior_weights.get("for_user", 1)},
             rankers={},
+            history=None,
+            tastes=None,
+            sketch=None,
         )

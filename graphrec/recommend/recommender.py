@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from graphrec.model.factors import NOBODY
 from graphrec.model.model import Model, padded
 from graphrec.model.ranking import Ranked, final_scores, rank
 from graphrec.progress import bar, examples
+from graphrec.recommend.activities import Activities
 from graphrec.recommend.answers import (
     COLORS_PER_PRODUCT,
     MAX_GIVEN,
@@ -30,7 +32,6 @@ from graphrec.recommend.items import read_items
 from graphrec.recommend.likeness import Likeness
 from graphrec.recommend.memo import Memo
 from graphrec.recommend.outfits import Outfits
-from graphrec.recommend.owned import Activities
 from graphrec.recommend.reasons import PINNED, Reasons, find_reasons, most_telling
 from graphrec.recommend.rulebook import Rulebook, hidden_by, read_rules
 from graphrec.recommend.shelf import Shelf
@@ -50,7 +51,6 @@ class Askers(NamedTuple):
     activities: Sequence[Activity | None]
     model: Model  # A view that has their tastes.
     numbers: np.ndarray  # Their rows in it; NOBODY for one of whom nothing is known.
-    degraded: bool
 
     @property
     def personal(self) -> bool:
@@ -60,10 +60,7 @@ class Askers(NamedTuple):
 class Recommender:
     """It never changes, so threads may share it. `with_changed` gives its successor."""
 
-    def __init__(
-        self, graph: Graph, model: Model, version: int, activities: Activities | None = None
-    ) -> None:
-        activities = activities or Activities(graph)
+    def __init__(self, graph: Graph, model: Model, version: int, activities: Activities) -> None:
         self.graph, self.model, self.version, self.activities = graph, model, version, activities
         rules = read_rules(graph)
         self.shelf = Shelf(graph, activities, read_items(graph).values(), hidden_by(rules))
@@ -71,10 +68,6 @@ class Recommender:
         self.numbers = model.item_numbers(self.shelf.place_of)  # The model's row for each place.
         self.likeness, self.trends = Likeness(model), Trends(graph)
         self._pools: Memo[Sieve, Pool] = Memo(_POOLS_KEPT)
-
-    def refresh(self) -> None:
-        vars(self).pop("outfits", None)
-        vars(self).update(vars(Recommender(self.graph, self.model, self.version)))
 
     def with_changed(self, item_ids: Collection[str], outfits: bool = True) -> "Recommender":
         """With those items and the rules read again, and the outfits if they may have changed."""
@@ -93,16 +86,17 @@ class Recommender:
 
     @cached_property
     def outfits(self) -> Outfits:
-        return Outfits(self.graph, self.shelf, self.model)
+        return Outfits(self.graph, self.activities, self.shelf, self.model)
 
-    def warm_up(self) -> None:
+    def warm(self) -> None:
         """Read and plan now what a server's first requests would wait for."""
         self.shelf.traits, self.shelf.families, self.shelf.colors, self.outfits  # noqa: B018
         self.trends.weights()
         some = [item.id for item in self.shelf.items[:1]]
-        for user in (None, "") if some else ():
-            for given in ([], some):
-                find_reasons(self.graph, user, given, some)
+        for user, given in product((None, *self.model.user_ids[:1]), ([], some)):
+            self.recommend(user, given, Filters(), 1, explained=False)
+        for user, given in product((None, ""), ([], some)):
+            find_reasons(self.graph, user, given, some)
 
     def recommend(
         self, user: str | None, given: Sequence[str], filters: Filters, k: int, explained: bool
@@ -139,9 +133,9 @@ class Recommender:
         self, users: Sequence[str | None], given: Sequence[str], filters: Filters, k: int
     ) -> Ranked:
         """For each of the users, the places of their list on the shelf, or among the outfits."""
-        askers, places = self.askers(users, or_trained=False), self.given(given)
+        askers, places = self.askers(users), self.given(given)
         if filters.outfits:
-            lists, _ = self.outfits.choose(self, askers, places, filters, k)
+            lists = self.outfits.choose(self, askers, places, filters, k)
         else:
             lists = self.choose(self.by_model(askers, places), askers, places, filters, k)
         width = max(map(len, lists), default=0)
@@ -171,7 +165,7 @@ class Recommender:
         query = askers.model, askers.numbers, self.context(places), numbers[None]
         fit_alone = np.array([not user and len(places) > 0])
         scores = final_scores(*query, fit_alone)[0].tolist() if items else []
-        return Scores(scores, self.version, askers.personal, askers.degraded)
+        return Scores(scores, self.version, askers.personal, self.graph.down)
 
     def explain(self, item: str, user: str | None, given: Sequence[str]) -> Explanation:
         askers, places, [place] = self.askers([user]), self.given(given), self.given([item])
@@ -190,21 +184,11 @@ class Recommender:
 
     # The steps that every list is made of.
 
-    def askers(self, users: Sequence[str | None], or_trained: bool = True) -> Askers:
-        """Without Neo4j, `or_trained` makes do with their tastes as of the training."""
-        named = [user for user in users if user is not None]
-        try:
-            found = dict(zip(named, self.activities.of(named), strict=True)) if named else {}
-        except DatabaseError:
-            if not or_trained:
-                raise
-            model = self.model
-            return Askers(users, [None] * len(users), model, model.user_numbers(users), True)
-        model = self.model
-        if found and hasattr(model, "knowing"):
-            model = model.knowing(list(found), list(found.values()))
-        activities = [None if user is None else found[user] for user in users]
-        return Askers(users, activities, model, model.user_numbers(users), False)
+    def askers(self, users: Sequence[str | None]) -> Askers:
+        users = [user or None for user in users]
+        activities = self.activities.of(users)
+        model = self.model.knowing(users, activities) if any(users) else self.model
+        return Askers(users, activities, model, model.user_numbers(users))
 
     def model_for(self, users: Sequence[str | None]) -> Model:
         """A view of the model in which these users have their tastes as of now."""
@@ -288,7 +272,7 @@ class Recommender:
             reasons = most_telling([pinned + why.texts[n]]) if why else []
             results.append(self.shelf.result(place, score, reasons))
         personal = personal and askers.personal
-        degraded = degraded or askers.degraded or bool(why and why.degraded)
+        degraded = degraded or self.graph.down or bool(why and why.degraded)
         signals = self.model.card.signals
         return Recommendations(results, self.version, personal, signals, list(notes), degraded)
 
@@ -305,9 +289,10 @@ class Recommender:
     def _evidence(
         self, askers: Askers, given: np.ndarray, places: Sequence[int]
     ) -> tuple[list[list[Reason]], bool]:
-        ids, user, degraded = self.ids(places), askers.ids[0], askers.degraded
+        ids, degraded = self.ids(places), False
+        user = askers.ids[0] if askers.activities[0] else None
         try:
-            found = {} if degraded else find_reasons(self.graph, user, self.ids(given), ids)
+            found = find_reasons(self.graph, user, self.ids(given), ids)
         except DatabaseError:
             found, degraded = {}, True
         if lacking := [name for name in ids if not found.get(name)]:
@@ -320,12 +305,12 @@ class Recommender:
         self, askers: Askers, given: np.ndarray, filters: Filters, k: int, explained: bool
     ) -> Recommendations:
         outfits = self.outfits
-        [chosen], degraded = outfits.choose(self, askers, given, filters, k)
+        [chosen] = outfits.choose(self, askers, given, filters, k)
         pieces = [outfits.pieces_of(place) for place, _ in chosen]
         places = sorted({place for worn in pieces for place in worn})
         why = self.reasons(askers, given, places) if explained else None
         told = dict(zip(places, why.texts, strict=True)) if why else {}
-        notes, degraded = self.notes(askers, given), degraded or bool(why and why.degraded)
+        notes, degraded = self.notes(askers, given), bool(why and why.degraded)
         answer = self.answer([], None, askers, notes=notes, degraded=degraded)
         for (place, score), worn in zip(chosen, pieces, strict=True):
             reasons = most_telling([told.get(piece, []) for piece in worn])

@@ -14,10 +14,10 @@ from graphrec.errors import DatabaseError, NotFoundError
 from graphrec.model.activity import Activity
 from graphrec.model.ranking import marks
 from graphrec.progress import examples
+from graphrec.recommend.activities import Activities
 from graphrec.recommend.answers import Filters, Result
 from graphrec.recommend.items import Item, Traits, read_families, read_items, read_traits
 from graphrec.recommend.memo import Memo
-from graphrec.recommend.owned import Activities
 from graphrec.recommend.sieve import Sieve, left_out, passing, sieve_for
 from graphrec.store.graph import Graph
 
