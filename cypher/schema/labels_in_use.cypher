@@ -1,9 +1,10 @@
-// Which of graphrec's labels and event types a database that graphrec has not prepared already
+// Which of graphrec's $labels and event types a database that graphrec has not prepared already
 // uses. graphrec would read such data as its own, and bind it by its constraints.
 // db.labels() would not do: it also lists a label that has a constraint and no node.
 CALL () {
-  MATCH (node:Item|Variant|Category|AttributeValue|Family|Outfit|User|TestOutfit|TestUser)
+  MATCH (node)
   UNWIND labels(node) AS label
+  WITH label WHERE label IN $labels
   RETURN DISTINCT label
   UNION ALL
   MATCH ()-[event:VIEWED|LIKED|DISLIKED|CARTED|PURCHASED|TEST_EVENT]->()

@@ -15,12 +15,13 @@ import psutil
 from filelock import FileLock
 
 from graphrec.errors import DatabaseError
-from graphrec.files import write_atomically
+from graphrec.files import PRIVATE, make_private, write_atomically
 from graphrec.progress import log
 from graphrec.settings import Settings
 
 _START_SECONDS = 600  # Recovery after a crash in a large import can take minutes.
 _STOP_SECONDS = 120
+_STOPPING = "Stopping..."
 _MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
 _JAVA_OPTIONS = (
@@ -60,6 +61,10 @@ class ManagedServer:
     def running(self) -> Ports | None:
         process = self._process()
         return self._saved_ports() if process and not self._is_stranded(process) else None
+
+    def crashed(self) -> bool:
+        """Whether it ran, and ended without being told to stop."""
+        return bool(console := self._console()) and _STOPPING not in console and not self._process()
 
     def start(self) -> Ports:
         """Return once the server is ready, having started it unless someone else did."""
@@ -119,6 +124,7 @@ class ManagedServer:
 
     def _lock(self) -> FileLock:
         self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_private(self.home)  # A copy may have lost its mode.
         return FileLock(self.home / "lock")
 
     def _process(self) -> psutil.Process | None:
@@ -177,7 +183,7 @@ class ManagedServer:
     def _set_password(self, java: list[str], conf: Path) -> None:
         # Passed in a file to keep it out of the process list, and put in place only once set.
         pending = self.home / "password.new"
-        write_atomically(pending, secrets.token_hex(16).encode(), mode=0o600)
+        write_atomically(pending, secrets.token_hex(16).encode(), PRIVATE)
         command = ["org.neo4j.cli.AdminTool", "dbms", "set-initial-password", f"@{pending}"]
         environment = _java_environment() | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(conf)}
         result = subprocess.run([*java, *command], env=environment, capture_output=True, text=True)
@@ -189,7 +195,7 @@ class ManagedServer:
         deadline = time.monotonic() + _START_SECONDS
         while _is_alive(process):
             console = self._console()
-            if "Started." in console and "Stopping..." not in console:
+            if "Started." in console and _STOPPING not in console:
                 return True
             if time.monotonic() > deadline:
                 raise DatabaseError(f"Neo4j is still not ready. Its log is {self._log_file}.")

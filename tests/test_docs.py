@@ -1,71 +1,68 @@
-"""The documented queries, Bloom's and the model's pairings, on the demo shop."""
+"""The README, the docs' examples and Bloom's queries, on one demo with its real encoders.
+
+The tests run in order: the README's commands end by removing the demo.
+"""
 
 import json
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
+import neo4j
 import pytest
 
+from graphrec import Shop
 from graphrec.errors import InputError
 from graphrec.recommend.reasons import find_reasons
-from graphrec.showcase import install_demo
+from tests.bloom_layout import PERSPECTIVE, PROPERTY, assert_laid_out
 
-ROOT = Path(__file__).parents[2]
-COOKBOOK = re.findall(r"```cypher\n(.*?)```", (ROOT / "docs/graph.md").read_text(), re.DOTALL)
-BRIEF = {"epochs": 1, "dimensions": 8, "factors": 8}
+ROOT = Path(__file__).parent.parent
 BLOUSE, SKIRT = "w-silk-blouse-navy", "w-pencil-skirt-navy"
 
-# The layout of a perspective that Bloom 2.7 exported: a type, or a list or map of layouts.
-PROPERTY = {"propertyKey": str, "type": str, "dataType": str}
-QUERY = {"name": str, "id": str, "createdAt": int, "cypher": str}
-QUERY |= {"isUpdateQuery": type(None), "hasCypherErrors": bool}
-STYLE = {"name": str, "color": str, "size": int, "captionKeys": [str]}
-STAMPS = {"createdAt": int, "lastEditedAt": int}
-PARAMETER = {"name": str, "dataType": str, "collapsed": bool, "cypher": type(None)}
-PARAMETER |= {"suggestionLabel": str, "suggestionProp": str, "suggestionBoolean": bool}
-CATEGORY = STYLE | STAMPS | {"id": int, "labels": [str], "icon": str, "styleRules": list}
-CATEGORY |= {"properties": [{"name": str, "exclude": bool, "dataType": str}]}
-PERSPECTIVE = STAMPS | {
-    "name": str,
-    "id": str,
-    "version": str,
-    "categories": [CATEGORY],
-    "labels": dict,
-    "relationshipTypes": [STYLE | {"id": str, "properties": [PROPERTY]}],
-    "palette": {"colors": [str], "currentIndex": int},
-    "templates": [QUERY | {"text": str, "params": [PARAMETER]}],
-    "sceneActions": [QUERY | {"categories": [int], "relationshipTypes": list}],
-    "hiddenRelationshipTypes": [str],
-    "hiddenCategories": list,
-    "hideUncategorisedData": bool,
-    "isAuto": bool,
-    "parentPerspectiveId": bool,
-    "metadata": {
-        "pathSegments": [{"source": str, "relationshipType": str, "target": str}],
-        "indexes": list,
-        "stats": {"labels": dict, "relationshipTypes": dict},
-    },
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+QUERIES = {
+    f"{page.stem}-{number}": query
+    for page in sorted((ROOT / "docs").glob("*.md"))
+    for number, query in enumerate(blocks(page, "cypher"), 1)
 }
 
 
-def assert_laid_out(value, layout):
-    if isinstance(layout, dict):
-        assert value.keys() == layout.keys()
-        for key in layout:
-            assert_laid_out(value[key], layout[key])
-    elif isinstance(layout, list):
-        for element in value:
-            assert_laid_out(element, layout[0])
-    else:
-        assert isinstance(value, layout)
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("my shop")
+    yield folder
+    Shop(folder / ".graphrec").db.stop()
 
 
 @pytest.fixture(scope="module")
-def demo(empty_shop):
-    shop = empty_shop()
-    install_demo(shop.workspace)
-    shop.train(settings=BRIEF)
-    return shop
+def shell(folder):
+    """Runs a line as a user would type it, and gives its output."""
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+    def run(command, **options):
+        environment = os.environ | {"PATH": path}
+        return subprocess.check_output(
+            command, shell=True, cwd=folder, env=environment, text=True, **options
+        )
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def printed(shell):
+    return shell("graphrec demo")
+
+
+@pytest.fixture(scope="module")
+def demo(folder, printed):
+    with Shop(folder / ".graphrec") as shop:
+        yield shop
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +70,12 @@ def perspective(demo, tmp_path_factory):
     path = tmp_path_factory.mktemp("bloom") / "perspective.json"
     assert demo.export(path) == "bloom"
     return json.loads(path.read_text())
+
+
+def test_the_demo_prints_explained_lists(demo, printed):
+    assert "This shop is generated" in printed
+    assert "worn together" in printed
+    assert demo.stats()["items"] > 200
 
 
 def test_the_perspective_is_laid_out_as_blooms_own(perspective):
@@ -109,13 +112,18 @@ def test_the_example_parameters_give_reasons(demo):
     assert "same color family: both navy" in [reason.text for reason in reasons]
 
 
-@pytest.mark.parametrize("query", COOKBOOK, ids=lambda query: query.splitlines()[0][3:])
-def test_a_cookbook_query_finds_something(demo, query):
+@pytest.mark.parametrize("name", QUERIES)
+def test_a_documented_query_finds_or_changes_something(demo, name):
     graph = demo.workspace.graph
-    if "MERGE" in query:
-        graph.write_text(query)
-        query = "MATCH ()-[edge {source: 'manual'}]->() RETURN type(edge)"
-    assert graph.read_text(query)
+    with neo4j.GraphDatabase.driver(graph.uri, auth=graph.auth) as driver, driver.session() as db:
+        transaction = db.begin_transaction()
+        result = transaction.run(QUERIES[name])
+        assert list(result) or result.consume().counters.contains_updates
+        transaction.rollback()
+
+
+def test_the_python_example_runs(demo, shell):
+    assert "HeteroData" in shell("python -", input=blocks("docs/commands.md", "python")[0])
 
 
 def test_pairings_name_the_live_model(demo):
@@ -135,12 +143,24 @@ def test_pairings_name_the_live_model(demo):
     assert named() == live() == [1]
 
 
-def test_removing_the_demo_empties_the_workspace_and_spares_other_labels(demo, cli):
-    graph = demo.workspace.graph
-    graph.write_text("CREATE (:Invoice)")
-    cli(demo, "demo", "--remove")
-    assert not any(demo.stats().values())
+def test_the_readme_runs_as_printed(demo, shell, folder):
+    demo.workspace.graph.write_text("CREATE (:Invoice)")
+    for command in "".join(blocks("README.md", "console")).splitlines():
+        assert shell(command).strip(), command
+        if "--remove" in command:
+            assert_emptied_but_for_the_invoice(demo)
     assert not demo.models()
-    assert graph.read_text("MATCH (invoice:Invoice) RETURN 1")
+    assert "data:image/jpeg" in (folder / "report.html").read_text()
+
+
+def assert_emptied_but_for_the_invoice(demo):
+    assert not any(demo.stats().values())
+    assert demo.workspace.graph.read_text("MATCH (invoice:Invoice) RETURN 1")
     with pytest.raises(InputError, match="does not hold the demo"):
         demo.remove_demo()
+
+
+def test_help_loads_no_heavy_library():
+    script = "import sys, graphrec.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"torch", "pandas", "neo4j", "scipy", "fastapi"} & {*loaded}
