@@ -1,6 +1,7 @@
 """User tokens: JWTs that let a storefront key act for one user, for a while."""
 
 import hmac
+import re
 import secrets
 import time
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ KEY_FILE = "token.key"
 LONGEST_LIFE = 30 * 24 * 3600
 _ALGORITHM = "HS256"
 _CLOCK_SKEW = 30
+_USER = re.compile(rf"[^\ud800-\udfff]{{1,{MAX_ID}}}")  # Half a surrogate pair is no character.
 
 
 class TokenError(InputError):
@@ -70,7 +72,7 @@ class Tokens:
             ) from None
         if int(claims["exp"]) > time.time() + LONGEST_LIFE + _CLOCK_SKEW:
             raise TokenError("A user token may last 30 days at most. Give `exp` in seconds.")
-        if not 0 < len(claims["sub"]) <= MAX_ID:
+        if not _USER.fullmatch(claims["sub"]):
             raise TokenError(f"The user token's `sub` must have 1 to {MAX_ID} characters.")
         return Bearer(claims["sub"], claims.get("visitor") is True)
 

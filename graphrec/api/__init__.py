@@ -1,0 +1,1 @@
+"""The HTTP API: keys and limits in front of the Python facade."""

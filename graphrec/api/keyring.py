@@ -1,0 +1,57 @@
+"""A worker's copy of the keys, so that checking one needs no query, and no running Neo4j."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from graphrec.access.keys import Key, Keys, secret_hash
+from graphrec.errors import DatabaseError
+
+_POLL_SECONDS = 0.5  # For changes that were made from another workspace, or in Cypher.
+
+
+class KeyRing:
+    def __init__(self, keys: Keys) -> None:
+        self._keys = keys
+        self._in_force: dict[str, Key] = {}
+        self._stamp: object = None
+        self._reading = threading.Lock()
+        self.loaded = False
+
+    def find(self, secret: str) -> Key | None:
+        return self._in_force.get(secret_hash(secret))
+
+    def opens(self, origin: str) -> bool:
+        return any(key.opens(origin) for key in self._in_force.values())
+
+    @property
+    def stale(self) -> bool:
+        return self._keys.stamp() != self._stamp
+
+    def catch_up(self) -> None:
+        if self.stale:
+            self._read()
+
+    @contextmanager
+    def follow(self) -> Iterator[None]:
+        stopped = threading.Event()
+
+        def poll() -> None:
+            while not stopped.wait(_POLL_SECONDS):
+                self._read()
+
+        self._read()
+        thread = threading.Thread(target=poll, name="keys", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopped.set()
+            thread.join(timeout=5)
+
+    def _read(self) -> None:
+        with self._reading:
+            stamp = self._keys.stamp()
+            with suppress(DatabaseError):  # The last keys hold until Neo4j is back.
+                self._in_force, self.loaded = self._keys.in_force(), True
+            self._stamp = stamp
