@@ -44,6 +44,7 @@ class Model:
     prior: np.ndarray  # [candidates + 1]: the log of that, with recent uses counting for more.
     prior_weights: dict[str, float]  # By task; 1 for one that is not named.
     card: Card
+    graph_fit: float = 1.0  # The graph branch's weight in fit alone, against that in lists.
     history: Matrix | None = None  # [users + 1, candidates + 1]: how much each user chose each.
     tastes: TasteMap | None = None
     evidence: Evidence | None = None
@@ -131,10 +132,11 @@ class Model:
         priors = self.prior_weight([task]) * self.prior[items]
         if task == "next" and self.visits:
             return priors + self.visits.score(context, items)
-        slots = self.factors.slots[items] * (context.shape[1] > 1)
+        factors = self.fit_factors if task == "fit" else self.factors
+        slots = factors.slots[items] * (context.shape[1] > 1)
         for slot in set(slots.ravel().tolist()):
-            queries = self.factors.queries(users, context, np.array([slot]))
-            priors += self.factors.score_own(queries, items) * (slots == slot)
+            queries = factors.queries(users, context, np.array([slot]))
+            priors += factors.score_own(queries, items) * (slots == slot)
         return priors
 
     def knowing(
@@ -166,6 +168,13 @@ class Model:
         vars(view).update(user_ids=users, factors=factors, history=history, _user_numbers=known)
         vars(view).update(_tables=self._tables)
         return view
+
+    @property
+    def fit_factors(self) -> Factors:
+        """For judging how well pieces go together, with no list to fill."""
+        weights = self.factors.fit_weights.copy()
+        weights[self.card.blocks.get("graph", slice(0))] *= self.graph_fit
+        return replace(self.factors, fit_weights=weights)
 
     @property
     def walks(self) -> Walks:

@@ -32,7 +32,7 @@ from graphrec.train.examples import DAY, Examples, build_examples, build_visits,
 from graphrec.train.gathering import gather_evidence, history_matrix
 from graphrec.train.likeness import likeness_part
 from graphrec.train.trainer import GRAPH, SCORER, Trainer
-from graphrec.train.validation import Validator
+from graphrec.train.validation import Validator, with_best_graph_fit
 from graphrec.train.visits import train_visit_model
 
 _UNVALIDATED_EPOCHS = 5
@@ -56,6 +56,7 @@ def fit(
         if not validator.contests:
             return job.equipped(job.unvalidated(examples), examples, visits)
         model = job.validated(examples[~examples.valid], validator)
+        model = with_best_graph_fit(model, examples, config.seed)
         model = job.equipped(model, examples[~examples.valid], visits[~visits.valid])
         if config.ranker and not find_spec("xgboost"):  # As on a bare GPU machine.
             model = _noted(model, "XGBoost is not installed here, so the model has no ranker.")
@@ -116,6 +117,7 @@ class _Job:
         return replace(
             self._model(parts, examples),
             prior_weights=model.prior_weights,
+            graph_fit=model.graph_fit,
             card=replace(card, newest_row=_newest(examples)),
             evidence=gather_evidence(self.data, examples, self.config.seed)
             if model.rankers

@@ -1,11 +1,13 @@
 """Judging a model on held-back rows, and choosing how much popularity to add to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from graphrec.metrics import losses
+from graphrec.metrics import auc, losses
+from graphrec.model.factors import NOBODY
 from graphrec.model.model import Model
+from graphrec.model.ranking import final_scores
 from graphrec.train.examples import Examples
 from graphrec.train.sampling import KnownPositives, in_group, rows_by_task, wanted_groups
 
@@ -13,6 +15,8 @@ _MOST_ROWS = 10_000
 _NEGATIVES = 500
 # The last is so large that popularity decides, for shops where the scorer cannot beat it.
 _PRIOR_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 1000.0)
+_GRAPH_FITS = (1.0, 0.3, 0.1, 0.0)
+_FEWEST_FOR_FIT, _RIVALS = 300, 8
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,25 @@ class Validator:
             }
         overall = np.average(merits, weights=[self._importance[task] for task in figures])
         return Verdict(float(overall), chosen, figures)
+
+
+def with_best_graph_fit(model: Model, examples: Examples, seed: int) -> Model:
+    """The graph branch finds what is near, which fills a list well, but may not tell what fits."""
+    rows = examples[rows_by_task(examples, model.factors.slots)["goes_with"]]
+    if len(model.card.shares) < 2 or len(rows) < _FEWEST_FOR_FIT:
+        return model
+    random = np.random.default_rng(seed)
+    rows = rows[random.permutation(len(rows))[:_MOST_ROWS]]
+    slots, rivals = model.factors.slots[rows.target], np.tile(rows.target[:, None], _RIVALS + 1)
+    for slot in np.unique(slots):  # Other rows' answers, which are as popular.
+        shape = (slots == slot).sum(), _RIVALS
+        rivals[slots == slot, 1:] = random.choice(rows.target[slots == slot], shape)
+
+    def auc_of(trial: Model) -> float:
+        scores = final_scores(trial, np.full(len(rows), NOBODY), rows.context, rivals, slots >= 0)
+        return auc(scores[:, 0], scores[:, 1:]).mean()
+
+    return max((replace(model, graph_fit=weight) for weight in _GRAPH_FITS), key=auc_of)
 
 
 def _share_lost(model: Model, contest: _Contest, weights: tuple[float, ...]) -> np.ndarray:
