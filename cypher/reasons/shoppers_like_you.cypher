@@ -18,16 +18,14 @@ CALL (me, item) {
   MATCH (chosen)<-[event:PURCHASED|LIKED|CREATED]-(other) WHERE other <> me
   RETURN other, event LIMIT 200
 }
-WITH other, item, offered, head(collect(event)) AS event
-WITH other, collect(CASE WHEN NOT offered THEN [item, event] END) AS shared,
-  collect(CASE WHEN offered THEN [item, event] END) AS offers
-UNWIND shared AS mine
-UNWIND offers AS offer
-WITH mine, offer WHERE mine[0] <> offer[0]
-WITH mine[0] AS mine, offer[0] AS item, count(*) AS others, head(collect([mine[1], offer[1]])) AS example
-ORDER BY others DESC, mine.id
+WITH other, collect([item, event, offered]) AS choices WHERE size(choices) > 1
+UNWIND [choice IN choices WHERE NOT choice[2]] AS mine
+UNWIND [choice IN choices WHERE choice[2] AND choice[0] <> mine[0]] AS offer
+WITH mine[0] AS mine, offer[0] AS item, count(DISTINCT other) AS others,
+  head(collect([mine[1], offer[1]])) AS example
 // One shopper's choice is not a taste, and could be traced to them.
 WHERE others >= 2
+WITH mine, item, others, example ORDER BY others DESC, mine.id
 WITH item, head(collect({mine: mine, others: others, example: example})) AS best
 WITH item, best.mine AS mine, best.others AS others, best.example[0] AS first, best.example[1] AS second
 WITH item, mine, others, first, second, endNode(first) AS a, endNode(second) AS b

@@ -38,19 +38,28 @@ def reasons_query(user: bool = True, context: bool = True) -> str:
 
 
 def find_reasons(
-    graph: Graph, user: str | None, given: Sequence[str], candidates: Sequence[str]
+    graph: Graph,
+    user: str | None,
+    given: Sequence[str],
+    candidates: Sequence[str],
+    paths: bool = True,
 ) -> dict[str, list[Reason]]:
     """For each candidate, the most telling reason first."""
-    reasons = defaultdict(list)
+    reasons: dict[str, list[Reason]] = defaultdict(list)
+    if not candidates:
+        return reasons
     query = reasons_query(user is not None, bool(given))
     parameters = {"user": user, "context": list(given), "candidates": list(candidates)}
-    for row in graph.read_text(query, **parameters) if candidates else ():
-        steps = zip(row["relationships"], row["nodes"][1:], strict=True)
-        path = [row["nodes"][0], *(part for step in steps for part in step)]
-        reasons[row["candidate"]].append(
-            Reason(row["name"], row["text"], path, cypher(f"reasons/{row['name']}"))
-        )
+    [found] = graph.read_text(query, paths=paths, **parameters)
+    for candidate, name, text, *evidence in found["rows"]:
+        path = _interleaved(*evidence) if paths else []
+        reasons[candidate].append(Reason(name, text, path, cypher(f"reasons/{name}")))
     return reasons
+
+
+def _interleaved(nodes: list[str], relationships: list[str]) -> list[str]:
+    steps = zip(relationships, nodes[1:], strict=True)
+    return [nodes[0], *(part for step in steps for part in step)]
 
 
 def most_telling(reasons: Sequence[Sequence[str]]) -> list[str]:

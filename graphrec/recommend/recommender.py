@@ -173,7 +173,7 @@ class Recommender:
         terms = score_terms(askers.model, askers.numbers, context, number)
         if adjustment := float(self.rules.adjustments[place]):
             terms["rules"] = adjustment
-        [reasons], degraded = self._evidence(askers, places, [place])
+        [reasons], degraded = self._evidence(askers, places, [place], paths=True)
         reasons = [PINNED, *reasons] if place in self.rules.pins else reasons
         item, title = self.shelf.items[place].id, self.shelf.items[place].title
         facts = self.version, askers.personal, degraded
@@ -247,7 +247,7 @@ class Recommender:
 
     def reasons(self, askers: Askers, given: np.ndarray, places: Sequence[int]) -> Reasons:
         """From the graph, in one query. Where it has none or is out of reach, from the score."""
-        found, degraded = self._evidence(askers, given, places)
+        found, degraded = self._evidence(askers, given, places, paths=False)
         return Reasons([[reason.text for reason in reasons] for reasons in found], degraded)
 
     def results(self, places: Sequence[int] | np.ndarray, scores: Sequence[float]) -> list[Result]:
@@ -287,12 +287,12 @@ class Recommender:
         return notes
 
     def _evidence(
-        self, askers: Askers, given: np.ndarray, places: Sequence[int]
+        self, askers: Askers, given: np.ndarray, places: Sequence[int], paths: bool
     ) -> tuple[list[list[Reason]], bool]:
         ids, degraded = self.ids(places), False
         user = askers.ids[0] if askers.activities[0] else None
         try:
-            found = find_reasons(self.graph, user, self.ids(given), ids)
+            found = find_reasons(self.graph, user, self.ids(given), ids, paths)
         except DatabaseError:
             found, degraded = {}, True
         if lacking := [name for name in ids if not found.get(name)]:
