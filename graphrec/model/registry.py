@@ -39,6 +39,10 @@ class Registry:
     def live(self) -> int | None:
         return next(reversed(self._history()), None)
 
+    def previous(self) -> int | None:
+        """The version that `rollback` would make live."""
+        return next(reversed(self._history()[:-1]), None)
+
     def path(self, version: int) -> Path:
         return self.folder / f"{version}.safetensors"
 
@@ -62,7 +66,7 @@ class Registry:
     def stamp(self, version: int) -> object:
         """Changes when `load` would give another model."""
         files = self.path(version), self.newcomers_path(version)
-        return [file.stat().st_mtime_ns for file in files if file.exists()]
+        return tuple(file.stat().st_mtime_ns for file in files if file.exists())
 
     def resolve(self, version: int | None) -> int:
         """The given version if it exists, or the live one."""
