@@ -13,13 +13,21 @@ from graphrec.workspace import Workspace
 
 FOUND = 20  # Of each label, in a search.
 NEIGHBOURS = 8  # Of each relationship type and direction, in one step.
+_BLANK = re.compile(r"\$(\w+)")
 
 
 @dataclass(frozen=True)
 class Phrase:
     name: str  # Its file in cypher/bloom/phrases.
     wording: str  # "looks with $item"
-    parameters: list[str]
+
+    @property
+    def parameters(self) -> list[str]:
+        return _BLANK.findall(self.wording)
+
+    @property
+    def with_blanks(self) -> str:
+        return _BLANK.sub("…", self.wording)
 
 
 @cache
@@ -27,7 +35,7 @@ def _phrases() -> dict[str, Phrase]:
     phrases = {}
     for path in sorted((CYPHER / "bloom" / "phrases").glob("*.cypher")):
         wording = cypher(f"bloom/phrases/{path.stem}").partition("\n")[0].removeprefix("// ")
-        phrases[path.stem] = Phrase(path.stem, wording, re.findall(r"\$(\w+)", wording))
+        phrases[path.stem] = Phrase(path.stem, wording)
     return phrases
 
 

@@ -1,0 +1,118 @@
+// The explorer's picture, drawn by Cytoscape.js. Captions are painted, so they are never markup.
+const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+const LONGEST_CAPTION = 36;
+const FEW_LINKS = 30; // Up to so many, each is labelled.
+const CLOSEST_FIT = 1.3;
+
+export const wordsOf = (type) => type.toLowerCase().replaceAll("_", " ");
+
+const STYLE = Object.entries({
+  node: {
+    "background-color": "data(color)", "border-color": token("--edge"), "border-width": 1,
+    width: 24, height: 24, label: "data(caption)", color: token("--ink"), "font-size": 12,
+    "font-family": "system-ui, sans-serif", "text-valign": "bottom", "text-margin-y": 4,
+    "text-wrap": "wrap", "text-max-width": 100, "min-zoomed-font-size": 6,
+    "text-outline-color": token("--wash"), "text-outline-width": 2,
+  },
+  "node[label = 'Family']": { shape: "diamond", "font-weight": 600, "font-size": 14 },
+  "node[photo]": {
+    shape: "round-rectangle", width: 60, height: 80, "background-color": token("--paper"),
+    "background-image": "data(photo)", "background-fit": "contain", "border-color": token("--line"),
+  },
+  edge: {
+    width: 1.5, "line-color": "data(color)", "curve-style": "bezier", "arrow-scale": 0.8,
+    "target-arrow-shape": "triangle", "target-arrow-color": "data(color)",
+  },
+  "edge[type = 'SIMILAR_TO']": { "target-arrow-shape": "none", "line-style": "dashed" },
+  "edge.labelled, edge.lit": {
+    label: "data(caption)", "font-size": 10, color: token("--muted"), "text-rotation": "autorotate",
+    "text-outline-color": token("--wash"), "text-outline-width": 3, "min-zoomed-font-size": 6,
+  },
+  "edge.lit": { width: 3 },
+  "node.chosen": { "border-color": token("--accent"), "border-width": 3 },
+  ".faded": { opacity: 0.2 },
+}).map(([selector, style]) => ({ selector, style }));
+
+export class Canvas {
+  constructor(container, { onChoose, onExpand }) {
+    this.cy = cytoscape({ container, style: STYLE, minZoom: 0.1, maxZoom: 3, autounselectify: true });
+    this.cy.on("tap", "node", ({ target }) => onChoose(target.id()));
+    this.cy.on("dbltap", "node", ({ target }) => onExpand(target.id()));
+    this.cy.on("tap", ({ target }) => target === this.cy && this.light([]));
+  }
+
+  // New nodes start on a spiral around `origin`, so the same question gives the same picture.
+  add(nodes, links, origin) {
+    const { x, y } = origin ? this.cy.getElementById(origin).position() : { x: 0, y: 0 };
+    this.cy.add(nodes.map(({ key, label, caption, color, photo }, n) => ({
+      data: { id: key, label, color, caption: shortened(caption), ...(photo && { photo }) },
+      position: { x: x + 70 * Math.sqrt(n + 1) * Math.cos(2.4 * n), y: y + 70 * Math.sqrt(n + 1) * Math.sin(2.4 * n) },
+    })));
+    this.cy.add(links.map(({ key, type, source, target, color }) => ({
+      data: { id: `link ${key}`, type, source, target, color, caption: wordsOf(type) },
+    })));
+    this.cy.edges().toggleClass("labelled", this.cy.edges().length <= FEW_LINKS);
+  }
+
+  arrange() {
+    const spaced = { nodeDimensionsIncludeLabels: true, animate: false, fit: false };
+    const forces = { name: "cose", randomize: false, idealEdgeLength: 70, nodeRepulsion: 40000, nodeOverlap: 20, componentSpacing: 60 };
+    const grid = { name: "grid", condense: true, avoidOverlapPadding: 24 };
+    this.cy.layout({ ...(this.cy.edges().length ? forces : grid), ...spaced }).run();
+    this.fit();
+  }
+
+  // Each family is a flower of its values, and the largest come first.
+  arrangeFamilies() {
+    const members = (family) => family.incomers("node").sort((a, b) => a.data("color").localeCompare(b.data("color")));
+    const radius = (family) => 50 + 9 * members(family).length;
+    const families = this.cy.nodes("[label = 'Family']").sort((a, b) => radius(b) - radius(a));
+    const area = families.reduce((sum, family) => sum + (2 * radius(family) + 90) ** 2, 0);
+    const width = 1.1 * Math.sqrt((area * this.cy.width()) / this.cy.height());
+    let [left, top, height] = [0, 0, 0];
+    families.forEach((family) => {
+      const side = 2 * radius(family) + 90;
+      if (left && left + side > width) [left, top, height] = [0, top + height, 0];
+      height = Math.max(height, side);
+      const [x, y] = [left + side / 2, top + height / 2];
+      family.position({ x, y });
+      members(family).forEach((value, n, all) => {
+        const angle = (2 * Math.PI * n) / all.length;
+        value.position({ x: x + radius(family) * Math.cos(angle), y: y + radius(family) * Math.sin(angle) });
+      });
+      left += side;
+    });
+    this.cy.nodes("[label = 'AttributeValue']").style({ width: 40, height: 40, "font-size": 16 });
+    families.style({ "font-size": 20, "background-color": token("--paper") });
+    this.cy.edges().removeClass("labelled").style({ "line-color": token("--edge"), "line-opacity": 0.35, "target-arrow-shape": "none" });
+    this.fit();
+  }
+
+  fit() {
+    this.cy.resize().fit(undefined, 36);
+    if (this.cy.zoom() > CLOSEST_FIT) this.cy.zoom(CLOSEST_FIT).center();
+  }
+
+  zoom(factor) {
+    const renderedPosition = { x: this.cy.width() / 2, y: this.cy.height() / 2 };
+    this.cy.zoom({ level: this.cy.zoom() * factor, renderedPosition });
+  }
+
+  mark(key) {
+    this.cy.nodes().removeClass("chosen");
+    this.cy.getElementById(key).addClass("chosen");
+  }
+
+  // Fade all but these nodes and links. With none, fade nothing.
+  light(nodes, links = []) {
+    const lit = new Set([...nodes, ...links.map((key) => `link ${key}`)]);
+    this.cy.elements().forEach((element) => {
+      element.toggleClass("lit", lit.has(element.id()));
+      element.toggleClass("faded", lit.size > 0 && !lit.has(element.id()));
+    });
+  }
+}
+
+function shortened(text) {
+  return text.length > LONGEST_CAPTION ? `${text.slice(0, LONGEST_CAPTION - 1)}…` : text;
+}

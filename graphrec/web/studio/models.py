@@ -1,0 +1,42 @@
+"""Model versions side by side."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Response
+
+from graphrec.web.studio.desk import TheDesk
+from graphrec.web.studio.jobs import follow
+
+MOST_COMPARED = 4
+
+router = APIRouter()
+
+
+@router.get("/models")
+def models(desk: TheDesk, compare: Annotated[list[int], Query(default_factory=list)]) -> Response:
+    versions = desk.shop.models()[::-1]
+    chosen = [version for version in versions if version.version in compare]
+    compared = (chosen or sorted(versions, key=lambda version: not version.live))[:MOST_COMPARED]
+    cards = [version.card for version in compared]
+    names = dict.fromkeys(name for card in cards for name in card.config)
+    return desk.page(
+        "models",
+        versions=versions,
+        compared=compared,
+        most=MOST_COMPARED,
+        previous=desk.shop.workspace.models.previous(),
+        tasks=list(dict.fromkeys(task for card in cards for task in card.validation)),
+        differing=[name for name in names if len({c.config.get(name) for c in cards}) > 1],
+    )
+
+
+@router.post("/models/promote")
+def promote(desk: TheDesk, version: Annotated[int, Form()]) -> Response:
+    job = desk.shop.studio.jobs.start_promote(version, who=desk.admin.signature)
+    return follow(desk, job, f"Started to make model {version} live")
+
+
+@router.post("/models/rollback")
+def rollback(desk: TheDesk) -> Response:
+    job = desk.shop.studio.jobs.start_rollback(who=desk.admin.signature)
+    return follow(desk, job, "Started to roll back the model")
