@@ -84,6 +84,9 @@ class Explorer:
         scene = Scene().add(row["item"] for row in graph.read("curate/nodes", ids=[item, *given]))
         question = {"user": user, "context": list(given), "candidates": [item]}
         for reason in reasons:
+            if not reason.path:  # A pin.
+                scene.trails.append(Trail(reason.text, [], []))
+                continue
             # A reason tells its path in words. Its own query has the nodes.
             for row in graph.read(f"reasons/{reason.name}", **question):
                 scene.add([path := row["path"]])

@@ -44,7 +44,7 @@ def correct_slot(desk: TheDesk, id: Field, slot: Field) -> Response:
 def correct_attribute(desk: TheDesk, id: Field, kind: Field, value: Field = "") -> Response:
     value, name = value.strip(), kind.replace("_", " ")
     desk.shop.catalog.correct(id, attributes={kind: value or None})
-    action = f"Set the {name} of {id} to {value}" if value else f"Cleared the {name} of {id}"
+    action = f"Set the {name} of {id} to {value}" if value else f"Reset the {name} of {id}"
     return desk.done(action, url("/studio/item", id=id))
 
 
