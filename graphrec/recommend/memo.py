@@ -14,6 +14,9 @@ class Memo(Generic[Key, Value]):
         self._size = size
         self._values: dict[Key, Value] = {}
 
+    def __len__(self) -> int:
+        return len(self._values)
+
     def get(self, key: Key, compute: Callable[[Key], Value]) -> Value:
         value = self._values.get(key)
         if value is None:

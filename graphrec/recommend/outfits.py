@@ -1,10 +1,7 @@
 """The shop's public outfits, and ranking them for users."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -21,10 +18,8 @@ from graphrec.recommend.choosing import Chosen, Pool, Steering, choose
 from graphrec.recommend.rulebook import Rulebook
 from graphrec.recommend.shelf import Shelf, places_in
 from graphrec.recommend.sieve import Sieve, within
+from graphrec.recommend.steps import Askers, Steps
 from graphrec.store.graph import Graph
-
-if TYPE_CHECKING:
-    from graphrec.recommend.recommender import Askers, Recommender
 
 
 class Outfits:
@@ -53,7 +48,7 @@ class Outfits:
         return marks([np.array(known, int) for known in self._known(users)], len(self.ids))
 
     def choose(
-        self, source: Recommender, askers: Askers, given: np.ndarray, filters: Filters, k: int
+        self, source: Steps, askers: Askers, given: np.ndarray, filters: Filters, k: int
     ) -> list[Chosen]:
         places = self._allowed(source.shelf, source.rules, given, filters)
         barred = [[]] * len(askers.ids) if filters.include_owned else self._known(askers.ids)

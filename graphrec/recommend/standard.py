@@ -1,4 +1,4 @@
-"""The lists that every shop has. Each is an order and a few words; the recommender does the rest.
+"""The lists that every shop has. Each is an order and a few words; `Steps` does the rest.
 
 Scores are on the scale of a logarithm, like the model's, so that a boost means the same in all.
 """
@@ -15,9 +15,9 @@ from graphrec.model.ranking import rank_next
 from graphrec.recommend.answers import MAX_GIVEN, Filters, Recommendations
 from graphrec.recommend.choosing import Chosen, Order, by_scores
 from graphrec.recommend.reasons import Reasons
-from graphrec.recommend.recommender import Askers, Recommender
 from graphrec.recommend.shelf import Shelf
 from graphrec.recommend.sieve import Relation
+from graphrec.recommend.steps import Askers, Steps
 from graphrec.recommend.varied import varied_order
 
 _NONE = np.empty(0, int)
@@ -32,7 +32,7 @@ _PLAIN = ("solid", "regular fit", "basic", "multicolor")
 class Request:
     """What all lists are asked with."""
 
-    recommender: Recommender
+    steps: Steps
     askers: Askers
     filters: Filters
     k: int
@@ -43,120 +43,118 @@ class Request:
     ) -> Chosen:
         if self.filters.outfits:
             raise InputError("This list holds items. For outfits, use the plain `recommend`.")
-        return self.recommender.choose(order, self.askers, given, self.filters, self.k, relation)[0]
+        return self.steps.choose(order, self.askers, given, self.filters, self.k, relation)[0]
 
     def answer(
         self, chosen: Chosen, say: Callable[[int], str], *notes: str, degraded: bool = False
     ) -> Recommendations:
         """For a list that is the same for everyone, but for what they own."""
         why = Reasons([[say(place)] for place, _ in chosen]) if self.explained else None
-        return self.recommender.answer(
+        return self.steps.answer(
             chosen, why, self.askers, notes=notes, personal=False, degraded=degraded
         )
 
 
 def similar(request: Request, item: str) -> Recommendations:
-    recommender, shelf = request.recommender, request.recommender.shelf
-    [place] = given = recommender.given([item])
-    likeness = recommender.likeness.of(recommender.numbers[given])[0, recommender.numbers]
+    steps, shelf = request.steps, request.steps.shelf
+    [place] = given = steps.given([item])
+    likeness = steps.likeness.of(steps.numbers[given])[0, steps.numbers]
     same_category = shelf.category_numbers == shelf.category_numbers[place]
     order = by_scores(_LIKENESS * likeness + _SAME_CATEGORY * same_category)
-    notes = recommender.notes(recommender.askers([None]), given)
+    notes = steps.notes(steps.askers([None]), given)
     chosen = request.choose(order, given, "replaces")
     shared = _shared_traits(shelf, place, chosen) if request.explained else {}
     return request.answer(chosen, shared.__getitem__, *notes)
 
 
 def bought_together(request: Request, item: str) -> Recommendations:
-    recommender = request.recommender
-    given = recommender.given([item])
+    steps = request.steps
+    given = steps.given([item])
     try:
-        [row] = recommender.graph.read("serve/bought_together", item=recommender.ids(given)[0])
+        [row] = steps.graph.read("serve/bought_together", item=steps.ids(given)[0])
     except DatabaseError:
-        order = recommender.by_model(request.askers, given)
+        order = steps.by_model(request.askers, given)
         answer = _with_evidence(request, order, given, "completes")
         note = "Orders cannot be read now, so these are items that go with it."
         return replace(answer, notes=[*answer.notes, note], degraded=True)
     buyers = dict(zip(row["items"], row["buyers"], strict=True))
-    chosen = request.choose(_by_counts(recommender, buyers), given)
+    chosen = request.choose(_by_counts(steps, buyers), given)
     notes = [] if buyers else ["No two shoppers have bought it with the same item yet."]
     return request.answer(chosen, lambda _: "other shoppers bought them together", *notes)
 
 
 def trending(request: Request) -> Recommendations:
-    recommender = request.recommender
+    steps = request.steps
     try:
-        weights, degraded = recommender.trends.weights(), False
+        weights, degraded = steps.trends.weights(), False
     except DatabaseError:
-        weights, degraded = recommender.trends.latest, True
+        weights, degraded = steps.trends.latest, True
     if weights:
-        chosen = request.choose(_by_counts(recommender, weights))
+        chosen = request.choose(_by_counts(steps, weights))
         return request.answer(chosen, lambda _: "shoppers are choosing it now", degraded=degraded)
-    model, numbers = recommender.model, recommender.numbers
+    model, numbers = steps.model, steps.numbers
     chosen = request.choose(by_scores(np.where(model.uses > 0, model.prior, -np.inf)[numbers]))
     note = "There are too few dated events for a trend, so these are the most chosen of all time."
     return request.answer(chosen, lambda _: "it has been chosen before", note, degraded=degraded)
 
 
 def new_in(request: Request) -> Recommendations:
-    recommender, listed = request.recommender, request.recommender.shelf.listed_at
+    steps, listed = request.steps, request.steps.shelf.listed_at
     days = (np.fmax.reduce(listed, initial=-np.inf) - listed) / _DAY
     scores = np.where(np.isnan(days), -np.inf, 0 - np.log1p(days))
     notes = ["No item has a date. Import `listed_at`."] if np.isnan(listed).all() else []
     return request.answer(
-        request.choose(by_scores(scores + _tie_breaks(recommender))),
+        request.choose(by_scores(scores + _tie_breaks(steps))),
         lambda place: f"added on {datetime.fromtimestamp(listed[place], UTC).date()}",
         *notes,
     )
 
 
 def varied(request: Request) -> Recommendations:
-    return _with_evidence(request, varied_order(request.recommender, request.askers), _NONE)
+    return _with_evidence(request, varied_order(request.steps, request.askers), _NONE)
 
 
 def next_items(request: Request, clicks: Sequence[str]) -> Recommendations:
     """The newest click is last."""
-    recommender, askers = request.recommender, request.askers
+    steps, askers = request.steps, request.askers
     # Reversed, an item that was clicked twice keeps its later turn.
     latest = clicks if isinstance(clicks, str) else list(clicks)[::-1][:MAX_GIVEN]
-    given = recommender.given(latest)[::-1]
-    known = recommender.numbers[given][recommender.numbers[given] != NOBODY][None]
+    given = steps.given(latest)[::-1]
+    known = steps.numbers[given][steps.numbers[given] != NOBODY][None]
     if not known.size:
-        return _with_evidence(request, recommender.by_model(askers, _NONE), given)
+        return _with_evidence(request, steps.by_model(askers, _NONE), given)
     chosen = request.choose(
-        lambda _, pool, barred, k: rank_next(recommender.model, known, pool.numbers, barred, k),
+        lambda _, pool, barred, k: rank_next(steps.model, known, pool.numbers, barred, k),
         given,
     )
-    nobody = recommender.askers([None])
+    nobody = steps.askers([None])
     why = None
     if request.explained:
-        why = recommender.reasons(
-            nobody, given[-_CLICKS_EXPLAINED:], [place for place, _ in chosen]
-        )
-    return recommender.answer(chosen, why, nobody, notes=recommender.notes(nobody, given))
+        why = steps.reasons(nobody, given[-_CLICKS_EXPLAINED:], [place for place, _ in chosen])
+    return steps.answer(chosen, why, nobody, notes=steps.notes(nobody, given))
 
 
 def _with_evidence(
     request: Request, order: Order, given: np.ndarray, relation: Relation = "follows"
 ) -> Recommendations:
-    recommender, askers = request.recommender, request.askers
+    steps, askers = request.steps, request.askers
     chosen = request.choose(order, given, relation)
     places = [place for place, _ in chosen]
-    why = recommender.reasons(askers, given, places) if request.explained else None
-    return recommender.answer(chosen, why, askers, notes=recommender.notes(askers, given))
+    why = steps.reasons(askers, given, places) if request.explained else None
+    return steps.answer(chosen, why, askers, notes=steps.notes(askers, given))
 
 
-def _by_counts(recommender: Recommender, counts: Mapping[str, float]) -> Order:
-    place_of = recommender.shelf.place_of
+def _by_counts(steps: Steps, counts: Mapping[str, float]) -> Order:
+    place_of = steps.shelf.place_of
     found = {place_of[item]: count for item, count in counts.items() if item in place_of}
     scores = np.full(len(place_of), -np.inf)
     scores[list(found)] = np.log(list(found.values()))
-    return by_scores(scores + _tie_breaks(recommender))
+    return by_scores(scores + _tie_breaks(steps))
 
 
-def _tie_breaks(recommender: Recommender) -> np.ndarray:
+def _tie_breaks(steps: Steps) -> np.ndarray:
     """Among equals, the more popular comes first."""
-    return 1e-6 * recommender.model.prior[recommender.numbers]
+    return 1e-6 * steps.model.prior[steps.numbers]
 
 
 def _shared_traits(shelf: Shelf, place: int, chosen: Chosen) -> dict[int, str]:

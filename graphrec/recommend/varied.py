@@ -7,7 +7,7 @@ from graphrec.model.activity import Activity
 from graphrec.model.factors import NOBODY
 from graphrec.model.ranking import Ranked, rank
 from graphrec.recommend.choosing import Order, Pool
-from graphrec.recommend.recommender import Askers, Recommender
+from graphrec.recommend.steps import Askers, Steps
 
 _TASTES, _RECENT = 3, 30
 _LOOKED_AT = 150  # Of each taste's list.
@@ -16,13 +16,13 @@ _LOOKED_AT = 150  # Of each taste's list.
 _CATEGORY, _SLOT, _TASTE = np.log(100), np.log(3), np.log(3)
 
 
-def varied_order(recommender: Recommender, askers: Askers) -> Order:
+def varied_order(steps: Steps, askers: Askers) -> Order:
     """Orders for one user."""
-    shelf, model, users = recommender.shelf, askers.model, askers.numbers
-    if len(tastes := _tastes(recommender, askers.activities[0])) > 1:
+    shelf, model, users = steps.shelf, askers.model, askers.numbers
+    if len(tastes := _tastes(steps, askers.activities[0])) > 1:
         # Each taste stands as a user of its own.
         names = [*askers.ids, *(f"{askers.ids[0]} {n}" for n in range(len(tastes)))]
-        model = recommender.model.knowing(names, [*askers.activities, *tastes])
+        model = steps.model.knowing(names, [*askers.activities, *tastes])
         users = model.user_numbers(names)
 
     def order(_: np.ndarray, pool: Pool, barred: sparse.csr_array, k: int) -> Ranked:
@@ -44,18 +44,18 @@ def varied_order(recommender: Recommender, askers: Askers) -> Order:
     return order
 
 
-def _tastes(recommender: Recommender, activity: Activity | None) -> list[Activity]:
+def _tastes(steps: Steps, activity: Activity | None) -> list[Activity]:
     """The user's recent choices, parted around those that are least alike."""
     if activity is None:
         return []
     chosen = dict.fromkeys([*activity.bought[::-1], *activity.liked[::-1], *activity.viewed[::-1]])
     disliked = set(activity.disliked)
     ids = np.array([item for item in chosen if item not in disliked][:_RECENT], object)
-    numbers = recommender.model.item_numbers(ids)
+    numbers = steps.model.item_numbers(ids)
     ids, numbers = ids[numbers != NOBODY], numbers[numbers != NOBODY]
     if len(ids) < 2:
         return []
-    alike, centres = recommender.likeness.of(numbers, numbers), [0]
+    alike, centres = steps.likeness.of(numbers, numbers), [0]
     while len(centres) < min(_TASTES, len(ids)):
         centres.append(int(alike[centres].max(0).argmin()))
     nearest = alike[centres].argmax(0)

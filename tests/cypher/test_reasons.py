@@ -167,11 +167,20 @@ def test_ten_results_take_one_query_that_scans_no_items(shop, stock, monkeypatch
         **events(**{f"u{n}": " ".join(ids[n : n + 3]) for n in range(100)}),
     )
     graph, sessions, open_session = shop.workspace.graph, [], Graph._session
-    monkeypatch.setattr(Graph, "_session", lambda self: sessions.append(1) or open_session(self))
+    monkeypatch.setattr(Graph, "_session", lambda *a: sessions.append(1) or open_session(*a))
     assert len(find_reasons(graph, "u0", ids[:1], ids[1:11])) == 10
     assert len(sessions) == 1
 
-    steps = graph.plan(reasons_query(), user="u0", context=ids[:1], candidates=ids[1:11])
+    steps = graph.plan(
+        reasons_query(), user="u0", context=ids[:1], candidates=ids[1:11], paths=True
+    )
     assert any("IndexSeek" in step for step in steps)
     # The one scan is of a bounded sample of looks.
     assert {step for step in steps if "Scan" in step} == {"NodeByLabelScan look:Outfit"}
+
+
+@pytest.mark.parametrize("name", ["user", "context"])
+def test_a_query_leaves_out_the_reasons_that_need_what_was_not_given(name):
+    needing = {"user": "like_yours", "context": "worn_together"}[name]
+    assert needing in reasons_query()
+    assert needing not in reasons_query(**{name: False})
