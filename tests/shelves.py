@@ -51,4 +51,5 @@ def fill(shop, folder):
     (folder / "variants.csv").write_text(f"item_id,sku,size,stock\n{sizes}")
     (folder / "interactions.csv").write_text(f"user_id,item_id,timestamp\n{orders}{long_ago}")
     shop.import_files(folder)
+    shop.enrich(offline=True)
     return shop

@@ -1,4 +1,4 @@
-"""Every kind of list, under the same filters and rules. Each test removes the rules that it adds."""
+"""Every kind of list, under the same filters and rules. A test removes the rules it adds."""
 
 import json
 from collections import Counter
@@ -127,7 +127,7 @@ def test_colors_of_one_product_do_not_crowd_a_list_unless_nothing_else_is_left(s
 
 def test_a_product_in_one_color_goes_by_its_own_id_too(shop):
     assert ids(shop.recommend(None, ["gown"])) == ids(shop.recommend(None, ["dress"]))
-    with pytest.raises(NotFoundError, match="is a product.*navy-top-0"):
+    with pytest.raises(NotFoundError, match=r"is a product.*navy-top-0"):
         shop.recommend(None, ["tee"])
 
 
