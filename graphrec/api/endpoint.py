@@ -16,7 +16,7 @@ from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from pydantic import TypeAdapter, ValidationError
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 
 from graphrec.access.keys import Key
 from graphrec.api import cors
@@ -50,7 +50,7 @@ class Endpoint(APIRoute):
         self._body: type[Body] | None = types.pop("body", None)
         self._in_path = {name: TypeAdapter(kind) for name, kind in types.items()}
         answers = signature.return_annotation
-        self._answer = None if answers in (None, Response) else TypeAdapter(answers)
+        self._answer = None if answers in (None, PlainTextResponse) else TypeAdapter(answers)
         with_token = [{"key": [], "user_token": []}] if "storefront" in self.scopes else []
         super().__init__(
             path,
@@ -59,6 +59,7 @@ class Endpoint(APIRoute):
             tags=[group.name],
             operation_id=function.__name__,
             status_code=204 if answers is None else 200,
+            response_class=answers if answers is PlainTextResponse else JSONResponse,
             responses={
                 status: {"model": Problem, "description": meaning}
                 for status, (_, meaning) in STATUSES.items()
@@ -97,8 +98,7 @@ class Endpoint(APIRoute):
             # Handing a few milliseconds of arithmetic to a thread costs more than it saves.
             with suppress(MustWait), live.at_once():
                 return work()
-        lane = caller.service.writes if self._group.writes else caller.service.reads
-        return await lane.run(work)
+        return await caller.service.lane(self._group.writes).run(work)
 
     async def _arguments(self, caller: Caller) -> dict[str, Any]:
         arguments = {}
@@ -127,7 +127,9 @@ class Endpoint(APIRoute):
             f"The server's log has request {request.state.request_id}."
         )
         with suppress(GraphrecError, Refusal):
-            await service.writes.run(lambda: service.shop.journal.note("error", "API", text))
+            await service.lane(writes=True).run(
+                partial(service.shop.journal.note, "error", "API", text)
+            )
 
 
 class Group:

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 
 from graphrec.access.keys import Key, Keys, secret_hash
 from graphrec.errors import DatabaseError
+from graphrec.recommend.upkeep import Upkeep
 
 _POLL_SECONDS = 0.5  # For changes that were made from another workspace, or in Cypher.
 
@@ -30,28 +31,22 @@ class KeyRing:
 
     def catch_up(self) -> None:
         if self.stale:
-            self._read()
+            with suppress(DatabaseError):  # The last keys hold until Neo4j is back.
+                self._read()
 
     @contextmanager
     def follow(self) -> Iterator[None]:
-        stopped = threading.Event()
-
-        def poll() -> None:
-            while not stopped.wait(_POLL_SECONDS):
-                self._read()
-
-        self._read()
-        thread = threading.Thread(target=poll, name="keys", daemon=True)
-        thread.start()
+        upkeep = Upkeep()
+        upkeep.repeat("read the keys", self._read, _POLL_SECONDS)
         try:
             yield
         finally:
-            stopped.set()
-            thread.join(timeout=5)
+            upkeep.stop()
 
     def _read(self) -> None:
         with self._reading:
             stamp = self._keys.stamp()
-            with suppress(DatabaseError):  # The last keys hold until Neo4j is back.
+            try:
                 self._in_force, self.loaded = self._keys.in_force(), True
-            self._stamp = stamp
+            finally:
+                self._stamp = stamp

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from graphrec.api.endpoint import Group, TheCaller
@@ -45,6 +46,6 @@ async def readiness(request: Request, response: Response) -> Readiness:
 
 
 @route("GET /metrics", "metrics")
-def metrics(caller: TheCaller) -> Response:
+def metrics(caller: TheCaller) -> PlainTextResponse:
     """The sums of all workers, in Prometheus's text format."""
-    return Response(caller.service.metrics.text(), media_type=CONTENT_TYPE_LATEST)
+    return PlainTextResponse(caller.service.metrics.text(), media_type=CONTENT_TYPE_LATEST)
