@@ -5,10 +5,9 @@ import json
 import math
 import time
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
 from typing import Any
 
 from graphrec.domain import EVENTS
@@ -58,14 +57,23 @@ class Events:
 
     def record(self, events: Sequence[Event]) -> Recorded:
         """Store all of the events or none, and return once Neo4j has committed them."""
+        if not events:
+            return Recorded(0, 0)
+        return publish_with(self._workspace, self.writer(events), repeatable=True)
+
+    def writer(self, events: Sequence[Event]) -> Callable[[Run], tuple[Changes, Recorded]]:
+        """Check the events, and give the work that stores them as part of a larger transaction."""
         check_batch("events", events)
         now = int(time.time() * 1000)
         distinct: dict[str, _Checked] = {}
         for event in (self._checked(event, now) for event in events):
             _require_same(event, distinct.setdefault(event.key, event).facts)
-        write = partial(_write, list(distinct.values()), now)
-        new = publish_with(self._workspace, write, repeatable=True) if events else 0
-        return Recorded(new, len(events) - new)
+
+        def write(run: Run) -> tuple[Changes, Recorded]:
+            changes, new = _write(list(distinct.values()), now, run)
+            return changes, Recorded(new, len(events) - new)
+
+        return write
 
     def undo(
         self, user: str, event: str, item: str | None = None, outfit: str | None = None
