@@ -14,6 +14,7 @@ from graphrec.errors import InputError, NotFoundError
 from graphrec.paging import Page, window
 from graphrec.store.graph import Row, Run
 from graphrec.workspace import Workspace
+from graphrec.writes.users import Users
 
 LOGIN_LASTS = {"shopper": timedelta(days=30), "admin": timedelta(hours=12)}
 MAX_EMAIL, MAX_NAME = 254, 60
@@ -116,8 +117,6 @@ class Accounts:
 
     def remove(self, user: str) -> None:
         """Erase the account with all that its user did."""
-        from graphrec.writes.users import Users
-
         self.disable(user)
         Users(self._workspace).erase(user)
 

@@ -1,12 +1,11 @@
 """The pages for people: logging in, the studio and, if asked for, the shop."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from fastapi import APIRouter, Depends, FastAPI
+from fastapi.responses import RedirectResponse
 
 from graphrec.shop import Shop
-from graphrec.web import assets, failures, logins
+from graphrec.web import assets, failures, logins, studio
+from graphrec.web import storefront as shop_pages
 from graphrec.web.gate import Gate
 from graphrec.web.visitors import check_csrf
 
@@ -19,6 +18,9 @@ def install(site: FastAPI, shop: Shop, storefront: bool) -> None:
     pages = APIRouter(dependencies=[Depends(check_csrf)], include_in_schema=False)
     pages.include_router(assets.router)
     pages.include_router(logins.router)
-    if find_spec("graphrec.web.studio"):
-        pages.include_router(import_module("graphrec.web.studio").router, prefix="/studio")
+    pages.include_router(studio.router, prefix="/studio")
+    if storefront:
+        pages.include_router(shop_pages.router)
+    else:
+        pages.add_api_route("/", lambda: RedirectResponse("/studio", 303))
     site.include_router(pages)

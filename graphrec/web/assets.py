@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse
+from PIL import ImageOps
 from starlette.staticfiles import StaticFiles
 from xxhash import xxh32_hexdigest
 
@@ -16,6 +17,8 @@ from graphrec.web.visitors import TheShop
 
 WIDTHS = (160, 400, 800)
 
+# A photo of nearly the pages' shape is cropped to it; any other is shown whole.
+_SHAPE, _MOST_CROPPED = 3 / 4, 0.12
 _STATIC = Path(__file__).parent / "static"
 _DIGEST = re.compile(r"[0-9a-f]{32}")
 _FOREVER = "public, max-age=31536000, immutable"
@@ -57,6 +60,9 @@ def thumbnail(shop: TheShop, digest: str, width: int) -> Response:
 
 def _scaled(photos: PhotoStore, digest: str, width: int) -> bytes:
     photo = photos.open(digest)
+    if abs(photo.width / photo.height / _SHAPE - 1) < _MOST_CROPPED:
+        height = min(photo.height, round(photo.width / _SHAPE))
+        photo = ImageOps.fit(photo, (round(height * _SHAPE), height))
     photo.thumbnail((width, 2 * width))
     photo.save(content := io.BytesIO(), "WEBP", quality=82)
     return content.getvalue()

@@ -10,6 +10,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from graphrec.access.throttle import ThrottledError
+from graphrec.curate.uploads import MAX_UPLOAD_BYTES
 from graphrec.web.failures import failure_page
 from graphrec.web.visitors import Viewer, client_of, identify
 
@@ -32,8 +33,8 @@ class Gate:
     """A route may set any of HEADERS itself."""
 
     def __init__(self, app: ASGIApp) -> None:
-        self._unlimited = app  # Administrators upload files, and the studio limits those.
-        self._limited = RequestBodyLimitMiddleware(app, max_body_size=MAX_FORM_BYTES)
+        self._uploads = RequestBodyLimitMiddleware(app, MAX_UPLOAD_BYTES + MAX_FORM_BYTES)
+        self._forms = RequestBodyLimitMiddleware(app, MAX_FORM_BYTES)
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -62,7 +63,7 @@ class Gate:
         if not request.url.path.startswith(_SAME_FOR_ALL):
             request.state.viewer = viewer = await run_in_threadpool(identify, request)
         if viewer.account and viewer.account.admin:
-            return self._unlimited
+            return self._uploads
         if request.method == "POST" and not self._limiter.hit(ACTIONS, client_of(request)):
             raise ThrottledError("requests", ACTIONS.get_expiry())
-        return self._limited
+        return self._forms

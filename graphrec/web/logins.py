@@ -1,12 +1,11 @@
 """Logging in and out, and changing a password. Shoppers and administrators share these pages."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from graphrec.access.accounts import Login
 from graphrec.errors import InputError
 from graphrec.web.failures import status_of
+from graphrec.web.fields import Field
 from graphrec.web.pages import local, redirect, render
 from graphrec.web.visitors import (
     Member,
@@ -16,8 +15,6 @@ from graphrec.web.visitors import (
     forget,
     remember_login,
 )
-
-Field = Annotated[str, Form()]
 
 router = APIRouter()
 
@@ -46,6 +43,9 @@ def welcome(request: Request, login: Login, next: str, message: str = "") -> Res
     shop, viewer = request.app.state.shop, request.state.viewer
     if viewer.account:
         shop.accounts.log_out(viewer.token)
+    elif request.app.state.storefront:
+        shop.carts.hand_over(viewer.user, login.account.user)
+        shop.users.join(viewer.user, login.account.user)
     start = (
         "/studio" if login.account.admin else "/" if request.app.state.storefront else "/account"
     )

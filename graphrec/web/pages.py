@@ -76,8 +76,12 @@ def title_of(item: object) -> str:
 
 
 def words(name: str) -> str:
-    """`one_piece` and `worn together` as they start a line."""
-    return name[:1].upper() + name[1:].replace("_", " ")
+    """A name such as `sleeve_length` as it starts a line."""
+    return sentence(name.replace("_", " "))
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 templates = Environment(
@@ -88,4 +92,6 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.globals.update(url=url, url_with=url_with, static=static_url, thumbnail=thumbnail_url)
-templates.filters.update(money=money, title_of=title_of, words=words, number="{:,}".format)
+templates.filters.update(
+    money=money, title_of=title_of, words=words, sentence=sentence, number="{:,}".format
+)

@@ -34,6 +34,11 @@ class Viewer:
         return self.account.user if self.account else f"v-{self._derived('user')[:24]}"
 
     @property
+    def known(self) -> str | None:
+        """The user, unless they are so new that there is nothing to look up."""
+        return None if self.new else self.user
+
+    @property
     def csrf(self) -> str:
         return self._derived("csrf")
 
