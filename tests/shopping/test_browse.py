@@ -82,7 +82,7 @@ def test_a_hidden_item_is_nowhere_and_a_sold_out_one_keeps_its_page(shop):
 
 def test_sizes_are_in_the_order_of_a_chart():
     chart = ["XS", "Small", "M", "2XL", "8", "9.5", "10", "30/32", "30/34", "One size"]
-    assert sorted(chart[::-1], key=chart_order) == chart
+    assert sorted(chart[1::2] + chart[::2], key=chart_order) == chart
 
 
 def test_an_opinion_replaces_the_one_before(shop):
