@@ -64,7 +64,10 @@ def report_speed(shop: Shop) -> None:
     shelf, users = recommender.shelf, recommender.model.user_ids
     garments = shelf.ids[shelf.for_sale & (shelf.slots <= SLOTS.index("outerwear"))]
     items = [[item] for item in random.choice(garments, _REQUESTS)]
-    requests = {"around an item": [(None, given) for given in items]}
+    requests = {
+        "for anyone": [(None, [])] * _REQUESTS,
+        "around an item": [(None, given) for given in items],
+    }
     if len(users):
         askers = [users[n] for n in random.integers(len(users), size=_REQUESTS)]
         requests["for a user"] = [(user, []) for user in askers]

@@ -1,4 +1,4 @@
-// For each look, the two pieces that were most often worn together, and most often bought together.
+// For each look, two pieces that the shop's looks hold together, and two that were bought together.
 // $looks: lists of item ids, garments first; $user: an id or null.
 // Plan once.
 UNWIND range(0, size($looks) - 1) AS look
@@ -12,7 +12,7 @@ UNWIND pieces[..2] AS first
 CALL (first, pieces) {
   CALL (first) { MATCH (first)<-[:CONTAINS]-(outfit) RETURN outfit LIMIT 100 }
   MATCH (outfit)-[:CONTAINS]->(second) WHERE second IN pieces AND second <> first
-  RETURN 'worn' AS how, second, count(*) AS times
+  RETURN DISTINCT 'worn' AS how, second
   UNION ALL
   CALL (first) { MATCH (first)<-[one:PURCHASED]-(buyer) RETURN one, buyer LIMIT 50 }
   MATCH (buyer)-[other:PURCHASED]->(second)
@@ -21,8 +21,10 @@ CALL (first, pieces) {
   WITH second, count(DISTINCT buyer) AS times
   // One shopper's order is private.
   WHERE times >= 2
-  RETURN 'bought' AS how, second, times
+  RETURN 'bought' AS how, second
 }
-WITH look, how, first, second ORDER BY times DESC, first.id, second.id
+WITH look, how, first, second,
+  [n IN range(0, size(pieces) - 1) WHERE pieces[n] IN [first, second]] AS places
+ORDER BY places[1], places[0], first = pieces[0] DESC
 RETURN look, how, head(collect([first.id, second.id])) AS pair
 ORDER BY look, how DESC

@@ -15,7 +15,6 @@ from graphrec.recommend.answers import Filters
 from graphrec.recommend.rulebook import hidden_by
 from graphrec.recommend.sieve import Sieve
 
-_POPULARITY = 0.3  # Its weight beside fit and taste, which each have 1.
 _ROUNDING = 1e-9  # Prices that add up to just the budget are within it.
 
 
@@ -53,7 +52,7 @@ class Asker:
             wanted.insert(0, self._described(filters))
         steering = rack.recommender.rules.adjustments.astype(np.float32)
         steering[given] = 0
-        appeal = self.taste + _POPULARITY * rack.scoring.popularity + steering
+        appeal = self.taste + rack.scoring.standing + steering
         allowed = self._allowed(filters, wardrobe) & np.isfinite(costs).all(1)
         # Underwear, socks and the like are added only where the caller asks for just those.
         allowed &= ~rack.stylist.unseen | (wanted[0] if filters.category else False)

@@ -24,6 +24,7 @@ _REPEAT = 6.0  # For a piece or product that an earlier look has.
 _ECHO = 0.4  # For each earlier piece of the same cut, and of the same color, in that slot.
 _LEAD_ECHO = 3.0  # The piece that a look starts from counts its echoes this many times.
 _EMPTY, _BAREFOOT = 30.0, 300.0
+_BARE_LAYER = 4.0  # For a cardigan with nothing under it.
 _THRIFT = 4.0  # For spending a whole limit on one piece.
 
 
@@ -85,13 +86,14 @@ class _Composer:
         """The given pieces; where they leave the look's character open, with one to lead it."""
         given, slots = self._brief.given, self._slots
         lacking = self._brief.lacking(given)
-        has_lead = np.isin(self._rack.slots[given], (TOP, BOTTOM, ONE_PIECE)).any()
+        has_lead = {TOP, BOTTOM, ONE_PIECE} & {*self._rack.slots[given].tolist()}
         while has_lead and not lacking:
             yield given
-        # A look is best started from what it has most of.
-        leads = np.isin(slots, (TOP, ONE_PIECE))
+        # A top or a dress leads best, and a bag or an accessory worst.
+        leads = (slots == TOP) | (slots == ONE_PIECE)
         allowed = lacking[0][self._places] if lacking else leads
         merits = self._merits - _THRIFT * self._spending - _EMPTY * (slots >= BAG) + leads
+        merits -= self._bare_layers(self._rack.shapes.have_layers)
         merits[~(allowed & self._leaves_enough())] = -np.inf
         while len(merits) and merits.max() > -np.inf:
             lead = np.argmax(merits - self._repeats - _LEAD_ECHO * self._echoes)
@@ -115,17 +117,19 @@ class _Composer:
         worn = rack.slots[start].tolist()
         shape = rack.shapes.next_around(worn, self._shapes)
         self._shapes[shape] += 1
+        if rack.stylist.layers[start].any() and rack.shapes.have_layers and shape.count(TOP) < 2:
+            shape = (TOP, *shape)
         empty = self._to_fill(worn, shape)
         lead = start[len(brief.given) :]
-        novelty = -self._repeats - self._echoes
-        merits = self._merits + novelty + self._links(lead, self._places)
+        tilt = -self._repeats - self._echoes - self._bare_layers(shape.count(TOP) > 1)
+        merits = self._merits + tilt + self._links(lead, self._places)
         groups = [group for group in self._groups if self._slots[group[0]] in empty]
         chosen = self._best(merits, groups, _POOLED)
 
         places = np.concatenate([start, self._places[chosen]])
         pool = Pool(rack.scoring, places, brief.appeal[places])
         gains = pool.appeal.copy()
-        gains[len(start) : BLANK] += (novelty - _THRIFT * self._spending)[chosen]
+        gains[len(start) : BLANK] += (tilt - _THRIFT * self._spending)[chosen]
         barred = pool.clashes | with_blank(rack.conflicts(places, places))
         # A pair counts for both its pieces, in each one's mean over the others.
         weight = 2 / max(1, len(start) + len(empty) - 1)
@@ -147,6 +151,11 @@ class _Composer:
             if not brief.lacking(pool.places[look]) and self._is_new(pool.places[look]):
                 return _draft(pool, look)
         return None
+
+    def _bare_layers(self, is_layered: bool) -> np.ndarray:
+        return (
+            np.float32(0 if is_layered else _BARE_LAYER) * self._rack.stylist.layers[self._places]
+        )
 
     def _to_fill(self, worn: list[int], shape: Shape) -> list[int]:
         """The slots that are still empty, those that matter most first."""
@@ -175,7 +184,7 @@ class _Composer:
 
     def _remember(self, draft: Draft) -> None:
         rack, places = self._rack, self._places
-        added = np.setdiff1d(draft.places, self._brief.given, assume_unique=True)
+        added = draft.places[len(self._brief.given) :]
         self._repeats += _REPEAT * rack.same_product(added, places).sum(0)
         # Another color of a product is a smaller repeat than the very same piece.
         self._repeats += (added[:, None] == places).sum(0)
@@ -217,7 +226,7 @@ class _Composer:
             is_accessory = self._rack.slots[self._places[group[0]]] == ACCESSORY
             n = depth // _ACCESSORY_SHARE if is_accessory else depth
             for view in views:
-                best = group[np.argpartition(view[group], -n)[-n:]] if len(group) > n else group
+                best = group[view[group].argpartition(-n)[-n:]] if len(group) > n else group
                 chosen[best] = True
         return np.flatnonzero(chosen & (merits > -np.inf))
 

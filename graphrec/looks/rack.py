@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from graphrec.domain import SLOTS, item_name
-from graphrec.errors import DatabaseError
+from graphrec.errors import UnreachableError
 from graphrec.looks.scoring import Scoring
 from graphrec.looks.shapes import SHOES, Shapes
 from graphrec.looks.stylist import Stylist
@@ -58,7 +58,8 @@ class Rack:
 
     def name(self, place: int) -> str:
         item = self.shelf.items[place]
-        return item_name(item.title, item.category or item.id)
+        name, color = item_name(item.title, item.category or ""), self.stylist.cloths[place].color
+        return name if item.title else f"{color} {name.lower()}".strip() if name else item.id
 
     def same_product(self, these: np.ndarray, those: np.ndarray) -> np.ndarray:
         return self._products[these, None] == self._products[those]
@@ -100,14 +101,14 @@ class Rack:
     def _read_traits(self) -> list[Traits]:
         try:
             return self.shelf.traits_by_place()
-        except DatabaseError:
+        except UnreachableError:
             self.is_whole = False
             return [Traits()] * len(self.slots)
 
     def _read_shapes(self, before: "Rack | None") -> Shapes:
         try:
             rows = self.recommender.graph.read("looks/shapes")
-        except DatabaseError:
+        except UnreachableError:
             self.is_whole = False
             return before.shapes if before else Shapes([])
         return Shapes(
@@ -122,6 +123,7 @@ class Rack:
         for item, slot, traits in zip(self.shelf.items, self.slots, self.traits, strict=True):
             values = dict(attribute.split(":", 1) for attribute in traits.attributes)
             telling = tuple(values[kind] for kind in _TELLING if kind in values)
-            cuts.append(read_cut(SLOTS[slot], item.category or "", item.title or "", telling))
+            words = item.category or "", item.title or ""
+            cuts.append(read_cut(SLOTS[slot], *words, telling, item.audience or ""))
             cloths.append(read_cloth(values.get("color", ""), values.get("pattern", "")))
         return Stylist(cuts, cloths)

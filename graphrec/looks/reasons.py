@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from graphrec.errors import DatabaseError
+from graphrec.errors import UnreachableError
 from graphrec.looks.asking import Asker
 from graphrec.looks.rack import Rack
 from graphrec.looks.stylist import color_relation, is_neutral
@@ -14,7 +14,7 @@ from graphrec.looks.stylist import color_relation, is_neutral
 _SHOWN = 4
 _TO_ONES_TASTE = 1.0  # The mean of the pieces' taste, in spreads above the usual piece.
 _EVIDENCE = {
-    "worn": "{} and {} are worn together in this shop's looks",
+    "worn": "this shop's looks pair {} with {}",
     "bought": "other shoppers bought {} and {} together",
 }
 _LEVELS = {
@@ -36,7 +36,7 @@ def _evidence(rack: Rack, user: str | None, looks: Sequence[np.ndarray]) -> list
     found: list[list[str]] = [[] for _ in looks]
     if looks and rack.scoring.learned:
         ids = [[rack.shelf.items[place].id for place in places] for places in looks]
-        with suppress(DatabaseError):  # The stylist's reasons need no database.
+        with suppress(UnreachableError):  # The stylist's reasons need no database.
             for row in rack.recommender.graph.read("looks/evidence", looks=ids, user=user):
                 names = map(rack.name, rack.shelf.places(row["pair"]))
                 found[row["look"]].append(_EVIDENCE[row["how"]].format(*names))

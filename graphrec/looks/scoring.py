@@ -14,7 +14,10 @@ from graphrec.model.model import Model
 BLANK = -1  # In a look, a place that is left empty.
 
 _SAMPLE, _PAIRED = 4_000, 400
-_STYLIST_SAY = 0.3  # Where the model has seen both pieces worn. Otherwise it is 1.
+# Where the model knows both pieces from outfits, or only from orders. Otherwise it is 1.
+_SAY_BESIDE_OUTFITS, _SAY_BESIDE_ORDERS = 0.3, 0.8
+_POPULARITY = 0.3  # Its weight beside fit and taste, which each have 1.
+_DOUBT = 2.0
 _CLASH = 2.0  # What a clash costs each of its pieces.
 
 
@@ -22,11 +25,14 @@ class Scoring:
     """Pieces are known by their place on the shelf."""
 
     def __init__(self, model: Model, numbers: np.ndarray, stylist: Stylist) -> None:
-        self.stylist, self._numbers, self._factors = stylist, numbers, model.factors
+        self.stylist, self._numbers, self._factors = stylist, numbers, model.fit_factors
         self.learned = bool({"outfits", "orders"} & {*model.card.signals})
+        self._say = _SAY_BESIDE_OUTFITS if "outfits" in model.card.signals else _SAY_BESIDE_ORDERS
         self._slots = np.where(numbers == NOBODY, OUTFIT, self._factors.slots[numbers])
         self._worn = (model.uses[numbers] > 0) & self.learned
-        self.popularity = self._standardised(model.prior[numbers])
+        # What speaks for a piece whoever asks: that it is popular, and that one knows what it is.
+        self.standing = _POPULARITY * self._standardised(model.prior[numbers])
+        self.standing[stylist.doubtful & ~self._worn] -= _DOUBT
         known = np.flatnonzero(numbers != NOBODY)
         sample = np.random.default_rng(0).permutation(known)[:_SAMPLE]
         members = shares(one_hot(self._slots[sample, None], OUTFIT + 1).T.tocsr())
@@ -43,7 +49,7 @@ class Scoring:
         if not self.learned:  # Mere likeness: some is good, and more is not better.
             fit = np.tanh(fit / 2)
         trusted = self._worn[these, None] & self._worn[those]
-        say = np.where(trusted, np.float32(_STYLIST_SAY), np.float32(1))
+        say = np.where(trusted, np.float32(self._say), np.float32(1))
         return fit + say * self.stylist.opinions(these, those)
 
     def taste(self, model: Model, user: int) -> np.ndarray:

@@ -35,6 +35,7 @@ class Shapes:
             s: 1 if own else n for s, n in _USUAL.items() if (ONE_PIECE in s) not in styled
         }
         self._room = [max(1, *(s.count(slot) for s in self._counts)) for slot in range(len(SLOTS))]
+        self.have_layers = self._room[TOP] > 1
         self.have_shoes = SHOES in max(self._counts, key=self._counts.__getitem__)
 
     def overfilled(self, slots: Sequence[int]) -> list[int]:

@@ -1,7 +1,7 @@
 """A stylist's opinion of any two pieces: season, formality, color and pattern."""
 
 from collections.abc import Hashable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import TypeVar
 
@@ -15,14 +15,17 @@ Trait = TypeVar("Trait", bound=Hashable)
 _OPPOSED = -1.0  # Somewhat summery with somewhat wintry, or casual with smart.
 _AGREED = 0.3
 _PER_STEP_APART = -0.2
+_ALL_OVER = ("blacks", "golds", "silvers")  # These may be repeated from head to toe.
 _COLORS = {
     "classic": 0.8,
     "neutral": 0.4,
     "unknown": 0.0,
-    "same accent": -0.5,
+    "same shade": -0.3,  # Pleasant in two pieces; but six make fifteen such pairs.
+    "same accent": -1.0,
     "uneasy": -0.5,
     "two accents": -1.5,
     "clashing": -2.0,
+    "unmatched leather": -3.0,
 }
 
 
@@ -31,13 +34,14 @@ class Stylist:
 
     def __init__(self, cuts: Sequence[Cut], cloths: Sequence[Cloth]) -> None:
         self.cuts = cuts
-        self.cloths = [
-            cloth._replace(loud_pattern="") if cut.small else cloth
-            for cut, cloth in zip(cuts, cloths, strict=True)
-        ]
+        self.cloths = list(map(_as_worn, cuts, cloths))
         self.cut_codes, distinct_cuts = _coded(cuts)
         self.cloth_codes, distinct_cloths = _coded(self.cloths)
         self.unseen = np.array([cut.unseen for cut in cuts], bool)
+        is_layer = ["layer" in facts_of(cut.slot, cut.type) for cut in distinct_cuts]
+        self.layers = np.array(is_layer, bool)[self.cut_codes]
+        # An accessory that no word identifies may be a sock, or a strap for a phone.
+        self.doubtful = np.array([cut.slot == "accessory" and not cut.type for cut in cuts], bool)
         self.kinds, _ = _coded([(cut.slot, cut.kind) for cut in cuts])
         self._cut_opinions, self._cut_clashes = _compare_cuts(distinct_cuts)
         self._cloth_opinions, self._cloth_clashes = _compare_cloths(distinct_cloths)
@@ -70,12 +74,14 @@ def color_relation(a: Cloth, b: Cloth) -> str:
     """One of the names in `_COLORS`."""
     if not (a.color and b.color):
         return "unknown"
+    if a.leather and b.leather and {a.family, b.family} == {"blacks", "browns"}:
+        return "unmatched leather"
     pairs = {frozenset(pair) for pair in product((a.color, a.family), (b.color, b.family))}
     for relation in ("uneasy", "classic"):
         if pairs & _color_pairs(relation):
             return relation
     if is_neutral(a) or is_neutral(b):
-        return "neutral"
+        return "same shade" if a.color == b.color and a.family not in _ALL_OVER else "neutral"
     if a.family == b.family:
         return "same accent"
     return "clashing" if pairs & _color_pairs("clashing") else "two accents"
@@ -84,6 +90,12 @@ def color_relation(a: Cloth, b: Cloth) -> str:
 @cache
 def is_neutral(cloth: Cloth) -> bool:
     return bool({cloth.color, cloth.family} & {*listed(knowledge()["colors"]["neutral"])})
+
+
+@lru_cache(maxsize=10_000)
+def _as_worn(cut: Cut, cloth: Cloth) -> Cloth:
+    leather = "leather" in facts_of(cut.slot, cut.type)
+    return cloth._replace(loud_pattern="" if cut.small else cloth.loud_pattern, leather=leather)
 
 
 def _compare_cuts(cuts: list[Cut]) -> tuple[np.ndarray, dict[str, np.ndarray]]:
@@ -106,7 +118,8 @@ def _compare_cuts(cuts: list[Cut]) -> tuple[np.ndarray, dict[str, np.ndarray]]:
 def _shunned(cuts: list[Cut]) -> np.ndarray:
     types = np.array([cut.type for cut in cuts], str)
     covers_chest = np.array([cut.slot in ("top", "one_piece") for cut in cuts], bool)
-    shuns = np.zeros((len(cuts), len(cuts)), bool)
+    wearers = np.array([cut.wearer for cut in cuts], str)
+    shuns = np.outer(wearers == "men", wearers == "women")
     for row, cut in zip(shuns, cuts, strict=True):
         facts = facts_of(cut.slot, cut.type)
         if "avoids" in facts:

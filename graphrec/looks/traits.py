@@ -26,6 +26,7 @@ class Cut(NamedTuple):
     formality: int
     small: bool  # As jewellery is: it shows little color.
     unseen: bool
+    wearer: str  # "men" if the catalogue says so, "women" if only the type suggests it.
 
 
 class Cloth(NamedTuple):
@@ -34,6 +35,7 @@ class Cloth(NamedTuple):
     color: str
     family: str
     loud_pattern: str
+    leather: bool = False
 
 
 @cache
@@ -50,7 +52,9 @@ def facts_of(slot: str, name: str) -> Mapping[str, Any]:
 
 
 @lru_cache(maxsize=200_000)
-def read_cut(slot: str, category: str, title: str, attributes: tuple[str, ...]) -> Cut:
+def read_cut(
+    slot: str, category: str, title: str, attributes: tuple[str, ...] = (), audience: str = ""
+) -> Cut:
     narrowest, title = category.rpartition(">")[2][:_LONGEST_TEXT], title[:_LONGEST_TEXT]
     name = _type(slot, narrowest, title)
     facts = facts_of(slot, name)
@@ -65,7 +69,8 @@ def read_cut(slot: str, category: str, title: str, attributes: tuple[str, ...]) 
     # Accessories that no word identifies are told apart by the shop's own categories.
     kind = facts.get("kind", (key(narrowest) or slot) if slot == "accessory" else "")
     unseen = slot == "other" or total("unseen") > 0
-    return Cut(slot, name, kind, total("warmth"), total("formality"), small, unseen)
+    wearer = "men" if audience == "men" else "women" * (not audience and "womens" in facts)
+    return Cut(slot, name, kind, total("warmth"), total("formality"), small, unseen, wearer)
 
 
 @lru_cache(maxsize=10_000)

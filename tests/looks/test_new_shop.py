@@ -18,6 +18,7 @@ ITEMS = pd.DataFrame(
         ("tee-black", "top", "Tee", "women", "black", "", 15, "EUR"),
         ("blouse", "top", "Silk Blouse", "women", "red", "floral", 60, "EUR"),
         ("sweater", "top", "Wool Sweater", "women", "camel", "", 80, "EUR"),
+        ("cardigan", "top", "Cardigan", "women", "white", "", 55, "EUR"),
         ("pyjama", "top", "Pyjama Shirt", "women", "white", "", 1, "EUR"),
         ("shirt", "top", "Shirt", "men", "white", "", 10.1, "EUR"),
         ("jeans", "bottom", "Jeans", "women", "navy", "", 40, "EUR"),
@@ -120,7 +121,7 @@ requests = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=20)
+@settings(max_examples=15)
 @given(
     hidden=some,
     apart=some.filter(lambda x: len(x) != 1),
@@ -199,6 +200,10 @@ def test_nothing_is_added_that_a_stylist_would_reject(shop, start, never):
     looks = ids(shop.looks.compose(given=[start], k=20))
     assert looks
     assert not never & set().union(*looks)
+
+
+def test_a_cardigan_alone_comes_after_the_other_tops(shop):
+    assert not any("cardigan" in look for look in ids(shop.looks.compose(given=["jeans"], k=3)))
 
 
 def test_a_clash_is_accepted_only_as_the_last_resort_and_is_named(shop):

@@ -8,8 +8,8 @@ from graphrec.looks.stylist import Stylist
 from graphrec.looks.traits import knowledge, listed, read_cloth, read_cut
 
 
-def piece(slot, title, category="", color="", pattern=""):
-    return read_cut(slot, category, title, ()), read_cloth(color, pattern)
+def piece(slot, title, category="", color="", pattern="", audience=""):
+    return read_cut(slot, category, title, (), audience), read_cloth(color, pattern)
 
 
 def stylist_of(*pieces):
@@ -60,6 +60,7 @@ def test_what_is_worn_in_private_is_unseen_however_it_is_filed(title):
         (piece("accessory", "Beanie"), piece("accessory", "Cap"), "two of a kind"),
         (piece("top", "Tee"), piece("top", "Polo"), "two of a kind"),
         (piece("top", "Sweater"), piece("accessory", "Tie"), "not worn together"),
+        (piece("top", "Shirt", audience="men"), piece("bag", "Clutch"), "not worn together"),
     ],
 )
 def test_a_clash_is_named(a, b, why):
@@ -90,6 +91,13 @@ def test_classic_colors_come_before_neutral_ones_and_two_accents_last():
     stylist = stylist_of(*(piece("top", "", color=color) for color in colors))
     [opinions] = stylist.opinions(np.array([2]), np.arange(4))
     assert opinions.tolist() == sorted(set(opinions.tolist()), reverse=True)
+
+
+def test_a_belt_matches_the_shoes():
+    belts = [piece("accessory", "Belt", color=color) for color in ("brown", "black")]
+    stylist = stylist_of(piece("shoes", "Loafers", color="tan"), *belts)
+    [[brown, black]] = stylist.opinions(np.array([0]), np.array([1, 2]))
+    assert brown > 0 > black
 
 
 def test_the_data_file_names_only_what_exists():

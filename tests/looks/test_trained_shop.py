@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 
 from graphrec import Filters, InputError, NotFoundError
+from graphrec.errors import UnreachableError
+from graphrec.looks.facade import Looks
 from graphrec.looks.scoring import Pool, Scoring
 from graphrec.writes.events import Event
 
@@ -33,7 +35,7 @@ def test_looks_follow_the_shops_own_in_shape_and_style(shop):
     for look in answer.results:
         assert [item.slot for item in look.items] == ["top", "bottom", "shoes"]
         assert look.price == sum(item.price for item in look.items)
-        assert "worn together in this shop's looks" in look.reasons[0]
+        assert look.reasons[0].startswith("this shop's looks pair red top with red ")
     assert len({item for look in ids(answer) for item in look}) == 7
 
 
@@ -154,6 +156,32 @@ def test_an_unknown_item_is_named(shop):
         shop.looks.judge(["dress", "gone"])
     with pytest.raises(InputError, match="'dress' is not in the look"):
         shop.looks.swap(NAVY, "dress")
+
+
+def test_a_change_of_stock_keeps_what_was_worked_out(shop):
+    before = shop.looks.rack()
+    shop.catalog.hide("dress")
+    after = shop.looks.rack()
+    shop.catalog.hide("dress", False)
+    assert after.shelf is not before.shelf
+    assert after.scoring is before.scoring
+
+
+def test_looks_are_still_made_and_explained_if_the_database_goes_away(shop, monkeypatch):
+    graph, looks = shop.workspace.graph, Looks(shop.workspace, shop.live)
+
+    def read(name, _read=graph.read, **parameters):
+        if name.startswith("looks/"):
+            raise UnreachableError("Neo4j cannot be reached.")
+        return _read(name, **parameters)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(graph, "read", read)
+        [look] = looks.compose(given=NAVY[:1], k=1).results
+    assert look.reasons
+    assert [item.slot for item in look.items] == ["top", "bottom", "shoes", "accessory"]
+    assert "this shop's looks pair" in looks.compose(given=NAVY[:1], k=1).results[0].reasons[0]
+    assert looks.rack().is_whole
 
 
 def test_the_command_prints_json_and_draws_a_sheet(shop, cli, tmp_path):
