@@ -22,7 +22,7 @@ _SPARE_TRIES = 6
 # In the units of a look's score.
 _REPEAT = 6.0  # For a piece or product that an earlier look has.
 _ECHO = 0.4  # For each earlier piece of the same cut, and of the same color, in that slot.
-_LEAD_ECHO = 3.0  # The piece that a look starts from counts its echoes this many times.
+_LEAD_ECHO = 2.0  # The piece that a look starts from counts its echoes this many times.
 _EMPTY, _BAREFOOT = 30.0, 300.0
 _BARE_LAYER = 4.0  # For a cardigan with nothing under it.
 _THRIFT = 4.0  # For spending a whole limit on one piece.

@@ -19,7 +19,7 @@ def swaps(rack: Rack, brief: Brief, piece: int, k: int, per_product: int) -> lis
     places = places[~rack.conflicts(rest, places).any(0) & brief.affordable(rest, places)]
     # Earrings for earrings, and nothing that clashes, as long as there is such a piece.
     places = _preferring(places, rack.stylist.kinds[places] == rack.stylist.kinds[piece])
-    places = _preferring(places, ~rack.stylist.clashes(rest, places).any(0))
+    places = _preferring(places, rack.stylist.clashes(rest, places).sum(0) == 0)
     # A piece's fit counts in the others' scores too.
     merits = 2 * suits_beside(rack.scoring, rest, places) + brief.appeal[places]
     drafts: list[Draft] = []

@@ -114,7 +114,7 @@ def _named(text: str, phrases: Mapping[str, str]) -> Iterator[str]:
 @cache
 def _phrases(section: str, slot: str | None = None) -> dict[str, str]:
     entries = knowledge()[section].get(slot, {}) if slot else knowledge()[section]
-    found = {}
+    found: dict[str, str] = {}
     for name, entry in entries.items():
         for phrase in keys(entry.get("words", "")) | ({key(name)} if slot else set()):
             # `words` drops only the s of a plural: "watches" is "watche", "dresses" "dresse".
