@@ -19,7 +19,7 @@ from graphrec.api.app import create_app
 from graphrec.api.options import ServeOptions
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=300):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -1,6 +1,8 @@
 """Every route, with no key, with each scope, and as another user."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +12,7 @@ from graphrec.api.options import ServeOptions
 from tests.api.conftest import ORIGIN
 from tests.serving import client, wait_for
 
+MANUAL = (Path(__file__).parents[2] / "docs/api.md").read_text()
 ANN, BOB = "navy-fan-0", "red-fan-0"
 TOP, BOTTOM = "navy-top-3", "navy-bottom-3"
 ASK, TELL = "storefront read admin", "storefront write admin"
@@ -167,3 +170,21 @@ def test_cors_opens_to_a_keys_own_origins(api):
     assert allowed(page.post("/v1/trending", headers=theirs)) == (403, None)
     assert allowed(page.post("/v1/trending", headers={"Origin": api.url})) == (200, None)
     assert allowed(api["admin"].post("/v1/trending", headers=ours)) == (403, None)
+
+
+def test_the_manual_gives_each_route_with_its_scopes():
+    rows = [line.split("|")[1:3] for line in MANUAL.splitlines() if re.match(r"\| `[A-Z]+ /", line)]
+    told = {
+        route: {*scopes.strip().split(", "), "admin"}
+        for routes, scopes in rows
+        for route in re.findall("`(.*?)`", routes)
+        if route not in OPEN
+    }
+    assert told == {route: {*scopes.split(), "admin"} for route, (scopes, _) in ROUTES.items()}
+
+
+def test_the_manuals_backend_signs_a_token_that_works(api, monkeypatch):
+    monkeypatch.setenv("SIGNING_SECRET", api.shop.keys.signing_secret(api.keys["storefront"].id))
+    exec(re.search(r"```python\n(.*?)```", MANUAL, re.DOTALL)[1], backend := {})
+    headers = {"X-User-Token": backend["user_token"](ANN)}
+    assert api["storefront"].post("/v1/recommend", headers=headers).json()["personal"]
