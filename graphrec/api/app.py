@@ -45,6 +45,7 @@ def create_app(shop: Shop, options: ServeOptions) -> FastAPI:
     service = Service(shop, options)
     # An application of its own, so that the API meets no cookie, CSRF check or error page.
     site = FastAPI(openapi_url=None)
+    site.state.public_url = options.public_url
     web.install(site, shop, options.shop)
     when_loaded: list[Callable[[], None]] = []
 
