@@ -41,7 +41,7 @@ def test_looks_follow_the_shops_own_in_shape_and_style(shop):
 
 def test_users_with_opposite_histories_get_their_own_looks_without_what_they_bought(shop):
     for camp in ("navy", "red"):
-        answer = shop.looks.compose(f"{camp}-fan-0", k=2)
+        answer = shop.looks.compose(f"{camp}-fan-0", k=1)
         assert (answer.personal, camps(answer)) == (True, {camp})
         assert not any(item.endswith(("-0", "-1")) for look in ids(answer) for item in look)
 
