@@ -1,9 +1,10 @@
-"""`Shop.db`: starting, stopping and reaching a workspace's Neo4j."""
+"""`Shop.db`: starting, stopping, reaching and backing up a workspace's Neo4j."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from graphrec.backup.summary import Summary
 from graphrec.errors import DatabaseError, InputError
 from graphrec.workspace import Workspace
 
@@ -44,6 +45,18 @@ class Database:
             login = (server.username, server.password_file)
             return DatabaseStatus(True, True, ports.uri, ports.browser, *login)
         return DatabaseStatus(managed=True, running=False)
+
+    def backup(self, path: str | Path) -> Summary:
+        """Write the graph, live model, photos, paid answers, keys and settings to one file."""
+        from graphrec.backup.save import back_up
+
+        return back_up(self._workspace, Path(path))
+
+    def restore(self, path: str | Path, *, overwrite: bool = False) -> Summary:
+        """Check a backup, then load it into this workspace and the database that it names."""
+        from graphrec.backup.restore import restore
+
+        return restore(self._workspace, Path(path), overwrite)
 
     def py2neo(self) -> Any:
         """A `py2neo.Graph` on the same database, for notebooks."""

@@ -1,11 +1,13 @@
 """models, db and doctor."""
 
 from pathlib import Path
+from typing import Annotated
 
-from typer import Exit, Typer
+from typer import Exit, Option, Typer
 
+from graphrec.backup.summary import Summary
 from graphrec.cli.options import Json, Workspace
-from graphrec.cli.output import print_json, print_table, say
+from graphrec.cli.output import print_json, print_table, remark, say
 from graphrec.database import DatabaseStatus
 from graphrec.shop import Shop
 
@@ -13,12 +15,12 @@ commands = Typer()
 models = Typer(no_args_is_help=True)
 db = Typer(no_args_is_help=True)
 commands.add_typer(models, name="models", help="List model versions, and choose the live one.")
-commands.add_typer(db, name="db", help="Start, stop or find the workspace's Neo4j.")
+commands.add_typer(db, name="db", help="Start, stop or find Neo4j; back up and restore the shop.")
 
 
 @commands.command()
 def doctor(as_json: Json = False, workspace: Workspace = None) -> None:
-    """Check Java, the database, the device, the encoders and the LLM endpoint."""
+    """Check Java, the database, the disk, permissions, the device, the encoders and the LLM."""
     with Shop(workspace) as shop:
         findings = shop.doctor()
     if as_json:
@@ -89,6 +91,41 @@ def status(as_json: Json = False, workspace: Workspace = None) -> None:
     """Say whether Neo4j runs, and how to connect to it."""
     with Shop(workspace) as shop:
         (print_json if as_json else _print_status)(shop.db.status())
+
+
+@db.command()
+def backup(file: Path, as_json: Json = False, workspace: Workspace = None) -> None:
+    """Write the graph, live model, photos, paid answers, keys and settings to one file."""
+    with Shop(workspace) as shop:
+        summary = shop.db.backup(file)
+    if as_json:
+        return print_json(summary)
+    return _print_summary(f"Saved to {file}", summary)
+
+
+@db.command()
+def restore(
+    file: Path,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Replace the shop that the workspace holds.")
+    ] = False,
+    as_json: Json = False,
+    workspace: Workspace = None,
+) -> None:
+    """Load a backup into this workspace and its database. Stop `graphrec serve` first."""
+    with Shop(workspace) as shop:
+        summary = shop.db.restore(file, overwrite=overwrite)
+    if as_json:
+        return print_json(summary)
+    return _print_summary(f"Restored the backup of {summary.created_at}", summary)
+
+
+def _print_summary(heading: str, summary: Summary) -> None:
+    remark(summary.notes)
+    say(f"{heading}.")
+    graph = f"{summary.nodes:,} nodes and {summary.relationships:,} relationships"
+    facts = [("Graph", graph), ("Neo4j", summary.database), ("Model", summary.model or "none")]
+    print_table(facts, indent="  ")
 
 
 def _print_status(status: DatabaseStatus) -> None:
