@@ -1,36 +1,18 @@
-import hashlib
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import pytest
 
 from graphrec.errors import DatabaseError
 from graphrec.store.jars import ensure_jars
-
-JARS = {"org/a.jar": b"first", "org/b.jar": b"second"}
+from tests.mirror import serving_jars
 
 
 @pytest.fixture
 def mirror(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    root, manifest, asked = tmp_path / "mirror", tmp_path / "jars.sha256", []
-    (root / "org").mkdir(parents=True)
-    for name, content in JARS.items():
-        (root / name).write_bytes(content)
-    manifest.write_text("".join(f"{hashlib.sha256(c).hexdigest()}  {n}\n" for n, c in JARS.items()))
-
-    class Handler(SimpleHTTPRequestHandler):
-        def log_request(self, *_):
-            asked.append(self.path)
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=root)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        url = f"http://127.0.0.1:{server.server_port}/"
-        fetch = partial(ensure_jars, tmp_path / "cache", url, manifest)
-        yield SimpleNamespace(root=root, asked=asked, fetch=fetch)
-        server.shutdown()
+    with serving_jars(tmp_path) as mirror:
+        mirror.fetch = partial(ensure_jars, tmp_path / "cache", mirror.url, mirror.manifest)
+        yield mirror
 
 
 def test_only_an_absent_or_damaged_jar_is_fetched(mirror):
