@@ -12,9 +12,10 @@ from filelock import FileLock, Timeout
 from graphrec.cache import Cache
 from graphrec.customers import Customers
 from graphrec.errors import InputError
+from graphrec.files import make_private
 from graphrec.model.registry import Registry
 from graphrec.progress import log
-from graphrec.settings import load_settings
+from graphrec.settings import FILE_NAME, load_settings
 
 if TYPE_CHECKING:
     from graphrec.encode.features import Encoders
@@ -44,17 +45,9 @@ class Workspace:
 
     @cached_property
     def graph(self) -> "Graph":
-        from graphrec.store.graph import Graph
         from graphrec.store.schema import ensure_schema
 
-        given = self.settings
-        if given.neo4j_uri:
-            login = (given.neo4j_username, given.neo4j_password, given.neo4j_database)
-            graph = Graph(given.neo4j_uri, *login)
-        else:
-            self._create()
-            server = self.server
-            graph = Graph(server.start().uri, server.username, server.password_file.read_text())
+        graph = self.connect()
         try:
             ensure_schema(graph, exclusively=self.writing)
         except BaseException:
@@ -100,12 +93,41 @@ class Workspace:
         finally:
             self._lock.release()
 
+    def connect(self) -> "Graph":
+        """A new connection, whose schema is not checked."""
+        from graphrec.store.graph import Graph
+
+        given = self.settings
+        if given.neo4j_uri:
+            login = (given.neo4j_username, given.neo4j_password, given.neo4j_database)
+            return Graph(given.neo4j_uri, *login)
+        self._create()
+        server = self.server
+        return Graph(server.start().uri, server.username, server.password_file.read_text())
+
     def disconnect(self) -> None:
         if graph := self.__dict__.pop("graph", None):
             graph.close()
 
+    def reload(self) -> None:
+        """Take up the graph and settings that a restore has put in place."""
+        self.disconnect()
+        self.__dict__.pop("encoders", None)
+        self.settings, self.llm_settings = load_settings(self.folder)
+
+    def secret_files(self) -> list[Path]:
+        given, llm = self.settings, self.llm_settings
+        paths = [self.folder / name for name in ("customer.key", "token.key", "neo4j/password")]
+        if any((given.neo4j_password, given.customer_key, llm.key, llm.similarity_key)):
+            paths.append(self.folder / FILE_NAME)
+        return [path for path in paths if path.exists()]
+
     def _create(self) -> None:
-        if not self.folder.exists():
-            # It holds customers' histories and a password: keep it from other users, and from git.
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        # It holds customers' histories and a password: keep it from other users, and from git.
+        # A folder with other files in it may serve other ends, so only its secrets are closed.
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if all(path.name == FILE_NAME for path in self.folder.iterdir()):
+            make_private(self.folder)
             (self.folder / ".gitignore").write_text("*\n")
+        for path in self.secret_files():
+            make_private(path)

@@ -32,6 +32,8 @@ def clean_environment(tmp_path_factory):
             if name.startswith(("GRAPHREC_", "NEO4J_", "OPENAI_")):
                 patch.delenv(name)
         patch.setenv("GRAPHREC_CACHE", str(cache))
+        # A short run never repays Java's second compiler.
+        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield
 
 
