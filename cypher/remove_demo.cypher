@@ -1,6 +1,3 @@
-// Empty a graph that holds the demo shop. Nodes with other labels stay.
+// Clear the marks of a graph that held the demo shop, once its nodes are gone.
 MATCH (state:Graphrec {id: 'state', demo: true})
-SET state = {id: state.id, schema_version: state.schema_version}
-WITH state
-MATCH (node:Item|Variant|Category|AttributeValue|Family|Outfit|User|TestOutfit|TestUser)
-DETACH DELETE node
+SET state = state {.id, .schema_version, .constraints}

@@ -51,7 +51,9 @@ def disk(workspace: Workspace) -> str:
     free = {name: shutil.disk_usage(_nearest(folder)).free for name, folder in folders.items()}
     detail = ", ".join(f"{room / 1e9:,.1f} GB free for the {name}" for name, room in free.items())
     if min(free.values()) < _LEAST_ROOM:
-        raise InputError(f"{detail}. Keep {_LEAST_ROOM / 1e9:g} GB free, and more for a large shop.")
+        raise InputError(
+            f"{detail}. Keep {_LEAST_ROOM / 1e9:g} GB free, and more for a large shop."
+        )
     return detail
 
 
@@ -148,7 +150,9 @@ def japanese_encoder(workspace: Workspace) -> str | None:
         if name != Settings.japanese_text_encoder:
             raise
         return f"{name} cannot be downloaded, so the multilingual encoder reads the texts"
-    return f"{name}, {TextNetwork(name, revision, given.device, 'cls')(['シャツ']).shape[1]} features"
+    return (
+        f"{name}, {TextNetwork(name, revision, given.device, 'cls')(['シャツ']).shape[1]} features"
+    )
 
 
 def llm(workspace: Workspace) -> str:

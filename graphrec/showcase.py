@@ -8,6 +8,7 @@ from graphrec.errors import InputError
 from graphrec.ingest.plan import plan_import
 from graphrec.ingest.step import run_import
 from graphrec.progress import log
+from graphrec.store.own_nodes import drop_nodes, own_nodes
 from graphrec.store.schema import set_state, state
 from graphrec.workspace import Workspace
 
@@ -42,6 +43,7 @@ def remove_demo(workspace: Workspace) -> None:
         if _holds_demo(workspace):
             for folder in _folders(workspace):
                 shutil.rmtree(folder, ignore_errors=True)
+        drop_nodes(graph, own_nodes(graph.read))
         graph.write("remove_demo")
 
 

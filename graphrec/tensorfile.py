@@ -1,6 +1,8 @@
 """Versioned files of arrays and JSON, in safetensors: opening one runs no code."""
 
 import json
+import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -30,7 +32,12 @@ class TensorFormat:
             else:
                 arrays[name + _JSON] = np.frombuffer(json.dumps(entry).encode(), np.uint8)
         with replacing(path) as scratch:
-            save_file(arrays, scratch, metadata={"graphrec": f"{self.kind} {self.version}"})
+            try:
+                save_file(arrays, scratch, metadata={"graphrec": f"{self.kind} {self.version}"})
+            except SafetensorError as error:
+                if not (code := re.search(r"os error (\d+)", str(error))):
+                    raise
+                raise OSError(int(code[1]), os.strerror(int(code[1]))) from error
 
     def load(self, path: Path, only: str | None = None) -> dict[str, Any]:
         try:

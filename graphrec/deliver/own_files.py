@@ -3,12 +3,12 @@
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pandas as pd
 
 from graphrec.domain import EVENTS
 from graphrec.errors import InputError
+from graphrec.files import needing_room, scratch_folder
 from graphrec.ingest.report import iso_time
 from graphrec.loaders.sheet import COLUMNS
 from graphrec.loaders.spreadsheet import write_csv
@@ -28,9 +28,8 @@ def save_own_files(workspace: Workspace, folder: Path) -> None:
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder} exists and is not an empty folder. Name a new one.")
     folder = folder.resolve()
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with workspace.writing(), TemporaryDirectory(dir=folder.parent, prefix=".") as scratch:
-        (part := Path(scratch, "export")).mkdir(mode=0o700)
+    with workspace.writing(), needing_room(folder), scratch_folder(folder.parent) as scratch:
+        (part := scratch / "export").mkdir(mode=0o700)
         for table, known in COLUMNS.items():
             log.info(f"Writing {table}")
             columns = [name for name in known if name not in _ONLY_READ.get(table, ())]

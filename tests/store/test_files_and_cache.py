@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from graphrec.cache import Cache
 from graphrec.errors import InputError
-from graphrec.files import replacing, write_atomically
+from graphrec.files import replacing, scratch_folder, write_atomically
 
 
 def test_a_write_that_fails_leaves_the_old_file_and_no_scratch(tmp_path):
@@ -13,6 +13,14 @@ def test_a_write_that_fails_leaves_the_old_file_and_no_scratch(tmp_path):
         scratch.write_bytes(b"ne")
         raise KeyboardInterrupt
     assert [p.read_bytes() for p in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_write_clears_abandoned_scratch_but_not_anothers(tmp_path):
+    with scratch_folder(tmp_path) as busy:
+        (abandoned := busy.with_name(busy.name + "x")).mkdir()
+        (abandoned / "half").touch()
+        write_atomically(tmp_path / "file", b"")
+        assert {*tmp_path.iterdir()} == {busy, tmp_path / "file"}
 
 
 def test_a_path_that_cannot_be_a_file_is_named(tmp_path):

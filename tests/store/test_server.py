@@ -3,6 +3,7 @@
 import json
 import shutil
 import socket
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -33,6 +34,17 @@ def test_status_and_stop_start_and_make_nothing(tmp_path, cli):
     assert "stopped" in cli(idle, "db", "status").stdout
     assert not idle.db.stop()
     assert not idle.workspace.folder.exists()
+
+
+def test_a_stale_pid_file_never_leads_to_another_process(tmp_path):
+    server = Shop(tmp_path).workspace.server
+    (server.home / "run").mkdir(parents=True)
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE, cwd=server.home) as bystander:
+        (server.home / "run/neo4j.pid").write_text(str(bystander.pid))
+        (server.home / "ports.json").write_text('{"bolt": 0, "http": 0}')
+        assert not server.running()
+        assert not server.stop()
+        assert bystander.poll() is None
 
 
 def test_two_commands_started_at_once_share_one_server(managed, cli, monkeypatch):
@@ -95,6 +107,9 @@ def test_data_survive_a_kill_and_a_port_that_is_taken_meanwhile(managed, folder_
     while process.is_running() and process.num_threads() > 1:
         psutil.wait_procs([process], timeout=0.1)
     assert not managed.db.status().running
+    assert managed.workspace.server.crashed()
+    # As after a reboot, the pid that Neo4j noted is by now another process's.
+    (managed.workspace.server.home / "run/neo4j.pid").write_text(str(psutil.Process().pid))
     with occupy(urlsplit(before.uri).port):
         after = managed.db.start()
     assert after.uri != before.uri
