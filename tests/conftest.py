@@ -5,6 +5,7 @@ import shutil
 import string
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from hypothesis import settings
@@ -80,10 +81,11 @@ def empty_shop(tmp_path_factory, server, tiny_encoders):
         while shops:
             shops.pop().workspace.disconnect()
         shops.append(shop := Shop(folder))
-        shop.workspace.graph.write_text(
-            "MATCH (n) WHERE NOT n:Graphrec DETACH DELETE n",
-            "MATCH (n:Graphrec) SET n = n {.id, .schema_version, .constraints}",
-        )
+        with closing(shop.workspace.connect()) as graph:
+            graph.write_text(
+                "MATCH (n) WHERE NOT n:Graphrec DETACH DELETE n",
+                "MATCH (n:Graphrec) SET n = n {.id, .schema_version, .constraints}",
+            )
         return shop
 
     yield make

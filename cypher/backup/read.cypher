@@ -12,7 +12,8 @@ CALL () {
   RETURN properties(link) AS map, [id, type(link), elementId(other)] AS head
 }
 RETURN collect(head + [[key IN keys(map) | CASE
-  WHEN map[key] IS :: STRING | BOOLEAN | INTEGER | FLOAT | LIST<STRING | BOOLEAN | INTEGER | FLOAT>
+  WHEN map[key] IS :: STRING | BOOLEAN | INTEGER | FLOAT
+    OR map[key] IS :: LIST<STRING> | LIST<BOOLEAN> | LIST<INTEGER> | LIST<FLOAT>
   THEN [key, map[key]]
   ELSE [
     key,

@@ -16,6 +16,7 @@ from graphrec.store.own_nodes import own_nodes, pages
 NODES, RELATIONSHIPS = "graph/nodes.jsonl", "graph/relationships.jsonl"
 _LINE = 5_000
 _BYTES, _POINT = "BYTES", "POINT"
+_TIMES = ("ZONED DATETIME", "LOCAL DATETIME", "ZONED TIME", "LOCAL TIME", "DATE", "DURATION")
 
 Entity = list[Any]  # Its last element is its properties.
 
@@ -95,6 +96,11 @@ def _load(reader: Reader, member: str, total: int, unit: str) -> Iterator[list[E
 def _for_json(entry: list[Any]) -> list[Any]:
     if isinstance(entry[1], bytes | bytearray):
         return [entry[0], entry[1].hex(), _BYTES]
+    if len(entry) > 2 and entry[2] not in (*_TIMES, _POINT):  # One of a later Neo4j's.
+        raise DatabaseError(
+            f"The property {entry[0]} has the type {entry[2]}, which a backup cannot hold. "
+            "Remove it, or use Neo4j's own backup."
+        )
     if len(entry) > 2 and entry[2] == _POINT:
         points = [
             {"srid": point.srid, **dict(zip("xyz", point, strict=False))} for point in entry[1]

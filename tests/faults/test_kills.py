@@ -13,7 +13,6 @@ from graphrec import Shop
 from graphrec.backup import archive
 from graphrec.errors import DatabaseError
 from graphrec.store.jars import ensure_jars
-from graphrec.store.schema import set_state
 from tests.contents import graph_contents
 from tests.faults.victim import command, run
 from tests.graphs import QUICK
@@ -121,12 +120,9 @@ def test_a_killed_restore_is_noticed_and_needs_no_overwrite(stages):
     shop = stages.at("empty")
     work = partial(command, shop.workspace.folder, "db.restore", stages.trained)
     assert run(work, kill_at=12) is None
-    try:
-        with pytest.raises(DatabaseError, match=r"has not finished.*db restore"):
-            Shop(shop.workspace.folder).stats()
-        assert isinstance(run(work), int)
-    finally:
-        set_state(shop.workspace.graph, restoring=None)
+    with pytest.raises(DatabaseError, match=r"has not finished.*db restore"):
+        Shop(shop.workspace.folder).stats()
+    assert isinstance(run(work), int)
     assert shop.recommend().results
 
 
