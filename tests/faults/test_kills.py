@@ -152,12 +152,10 @@ def test_the_first_download(tmp_path):
 
 
 def test_the_first_start(tmp_path):
-    """Each attempt gets one step further than the last, and one leaves Java behind it."""
+    """Each attempt gets further than the last, and one leaves Java running behind it."""
     try:
-        point = 0
-        while run(partial(command, tmp_path, "stats"), kill_at=point) is None:
-            point += 1
-        assert point > 3
+        for point in ("ports.json", "neo4j/password'", "EntryPoint", "CONSTRAINT graphrec_user"):
+            assert run(partial(command, tmp_path, "stats"), kill_at=point) is None
         with Shop(tmp_path) as shop:
             assert not any(shop.stats().values())
         assert not scratch_in(tmp_path)

@@ -30,6 +30,7 @@ def run(work, kill_at=None, largest_file=None):
     """The number of its steps, the message of its error, or None if it was killed.
 
     A step is a change to a file, a new process, or a query or commit in a write transaction.
+    It is killed before the step that has the number `kill_at`, or that text in its arguments.
     """
     ours, theirs = _PROCESSES.Pipe(duplex=False)
     process = _PROCESSES.Process(target=_suffer, args=(work, kill_at, largest_file, theirs))
@@ -45,16 +46,16 @@ def _suffer(work, kill_at, largest_file, pipe):
     os.environ["no_proxy"] = "127.0.0.1"
     steps = itertools.count()
 
-    def step():
-        if next(steps) == kill_at:
+    def step(arguments):
+        if next(steps) == kill_at or (isinstance(kill_at, str) and kill_at in repr(arguments)):
             os.kill(os.getpid(), signal.SIGKILL)
 
     def counted(method):
-        return lambda *arguments: step() or method(*arguments)
+        return lambda *arguments: step(arguments) or method(*arguments)
 
     neo4j.Transaction.run = counted(neo4j.Transaction.run)
     neo4j.Transaction.__exit__ = counted(neo4j.Transaction.__exit__)
-    sys.addaudithook(lambda event, _: event in _EFFECTS and step())
+    sys.addaudithook(lambda event, arguments: event in _EFFECTS and step(arguments))
     if largest_file:
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
