@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import neo4j
@@ -17,6 +18,7 @@ from graphrec import Shop
 from graphrec.errors import InputError
 from graphrec.recommend.reasons import find_reasons
 from tests.bloom_layout import PERSPECTIVE, PROPERTY, assert_laid_out
+from tests.serving import client, wait_for
 
 ROOT = Path(__file__).parent.parent
 BLOUSE, SKIRT = "w-silk-blouse-navy", "w-pencil-skirt-navy"
@@ -41,17 +43,16 @@ def folder(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def shell(folder):
-    """Runs a line as a user would type it, and gives its output."""
+def terminal(folder):
+    """The options that run a line as a user would type it, but serve on a free port."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    variables = {"PATH": path, "GRAPHREC_SERVE_PORT": "0"}
+    return {"shell": True, "cwd": folder, "env": os.environ | variables, "text": True}
 
-    def run(command, **options):
-        environment = os.environ | {"PATH": path}
-        return subprocess.check_output(
-            command, shell=True, cwd=folder, env=environment, text=True, **options
-        )
 
-    return run
+@pytest.fixture(scope="module")
+def shell(terminal):
+    return partial(subprocess.check_output, **terminal)
 
 
 @pytest.fixture(scope="module")
@@ -143,14 +144,29 @@ def test_pairings_name_the_live_model(demo):
     assert named() == live() == [1]
 
 
-def test_the_readme_runs_as_printed(demo, shell, folder):
+def test_the_commands_run_as_printed(demo, shell, terminal, folder):
     demo.workspace.graph.write_text("CREATE (:Invoice)")
-    for command in "".join(blocks("README.md", "console")).splitlines():
-        assert shell(command).strip(), command
+    pages = ("docs/production.md", "README.md")
+    for command in "".join(text for page in pages for text in blocks(page, "console")).splitlines():
+        if re.search(r"\bserve\b", command.partition("#")[0]):
+            assert_serves_until_stopped(command, terminal)
+        else:
+            assert shell(command).strip(), command
         if "--remove" in command:
             assert_emptied_but_for_the_invoice(demo)
     assert not demo.models()
     assert "data:image/jpeg" in (folder / "report.html").read_text()
+
+
+def assert_serves_until_stopped(command, terminal):
+    with subprocess.Popen(f"exec {command}", stdout=subprocess.PIPE, **terminal) as server:
+        try:
+            welcome = next(line for line in server.stdout if line.startswith("Serving at"))
+            with client(re.search(r"http://\S+", welcome)[0]) as http:
+                wait_for(lambda: http.get("/readyz").is_success)
+        finally:
+            server.terminate()
+    assert server.returncode == 0
 
 
 def assert_emptied_but_for_the_invoice(demo):
