@@ -73,6 +73,13 @@ def add(file: Path, workspace: Workspace = None) -> None:
     say(f"Stored as model {version}. `graphrec models promote {version}` makes it live.")
 
 
+@models.command()
+def refresh(workspace: Workspace = None) -> None:
+    """Score the items that the live model has not seen, from their content."""
+    with Shop(workspace) as shop:
+        say(f"New items scored: {shop.score_new_items():,}.")
+
+
 @db.command()
 def start(as_json: Json = False, workspace: Workspace = None) -> None:
     """Start Neo4j, fetching it first if need be."""
