@@ -1,8 +1,15 @@
 """Where tensors live."""
 
+import ctypes
+import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from graphrec.errors import InputError
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4  # From malloc.h.
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
@@ -22,3 +29,21 @@ def choose_device(name: str = "auto") -> torch.device:
     if kind == "cuda" and int(number or 0) >= torch.cuda.device_count():
         raise InputError(f"There is no CUDA device {name!r} here. Use --device cpu.")
     return torch.device(name)
+
+
+@contextmanager
+def reusing_memory() -> Iterator[None]:
+    """glibc hands large blocks back at once, and a third of a step then goes to page faults."""
+    if platform.libc_ver()[0] != "glibc":
+        yield
+        return
+    libc = ctypes.CDLL(None)
+    libc.mallopt(_M_MMAP_MAX, 0)
+    libc.mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
+    try:
+        yield
+    finally:  # The values that glibc settles on by itself.
+        libc.mallopt(_M_MMAP_MAX, 2**16)
+        libc.mallopt(_M_MMAP_THRESHOLD, 2**25)
+        libc.mallopt(_M_TRIM_THRESHOLD, 2**26)
+        libc.malloc_trim(0)

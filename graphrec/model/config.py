@@ -55,7 +55,7 @@ class TrainConfig:
     patience: int = 3  # Epochs without a better validation figure before training stops.
     prior: bool = True  # Add popularity to lists, with a weight chosen on validation rows.
     ranker: bool = True  # Let trees re-order lists, where validation shows that they do better.
-    refit: bool = True  # Train again on the validation rows too, for the best number of epochs.
+    refit: bool = True  # In the end, let the networks learn the validation rows too.
 
     def __post_init__(self) -> None:
         require_range(self, 0, 1, keys="mu popularity_power averaging")

@@ -18,6 +18,7 @@ class Part:
     notes: tuple[str, ...] = ()
     curves: dict[str, list[float]] = field(default_factory=dict)
     towers: dict[str, np.ndarray] = field(default_factory=dict)
+    state: dict[str, np.ndarray] = field(default_factory=dict)  # Its trainer's, to go on from.
 
 
 def blended(parts: Sequence[Part]) -> Factors:

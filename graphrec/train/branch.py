@@ -7,7 +7,6 @@ With `grcn`, they come from the extended GRCN instead.
 import scipy.sparse as sparse
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 from torch_geometric.data import HeteroData
 
 from graphrec.model.config import TrainConfig
@@ -17,7 +16,7 @@ from graphrec.train.examples import Examples, candidate_slots
 from graphrec.train.gathering import history_matrix, together_matrix
 from graphrec.train.grcn import Grcn, SetCompatibility
 from graphrec.train.links import Links
-from graphrec.train.network import Network, with_nobody
+from graphrec.train.network import Members, Network, with_nobody
 
 
 class Propagation(nn.Module):
@@ -40,9 +39,9 @@ class Propagation(nn.Module):
         # A node's own id vector is left out of the sum: it would only learn the node by heart.
         total = self.links(self.ids)
         for _ in range(self.config.graph_layers - 1):
-            total = self.links(self.ids + total)
-        chosen = functional.embedding(torch.cat([users, candidates + self.sizes[0]]), total)
-        scaled = functional.normalize(chosen) / self.config.temperature**0.5
+            total = self.links(total.add_(self.ids))
+        chosen = total.index_select(0, torch.cat([users, candidates + self.sizes[0]]))
+        scaled = chosen * (self.config.temperature * chosen.square().sum(1, True) + 1e-24).rsqrt()
         return scaled.split([len(users), len(candidates)])
 
 
@@ -52,16 +51,18 @@ class GraphBranch(Network):
     def __init__(
         self, data: HeteroData, examples: Examples, config: TrainConfig, device: torch.device
     ) -> None:
-        super().__init__(config)
+        no_pieces = torch.empty(data["outfit"].num_nodes, 0, dtype=torch.long)
+        super().__init__(config, data["item"].num_nodes, no_pieces)
         self.nodes = (Grcn if config.grcn else Propagation)(data, examples, config, device)
         self.sets = SetCompatibility(data, config) if config.grcn else None
         self.widths = {"graph": self.nodes.width}
-        self.register_buffer("slots", torch.from_numpy(candidate_slots(data)))
+        self.register_buffer("slots", torch.from_numpy(candidate_slots(data)), persistent=False)
 
     def start_epoch(self) -> None:
         self.nodes.refresh()
 
-    def forward(self, users: Tensor, candidates: Tensor) -> tuple[Factors, Tensor]:
+    def forward(self, members: Members) -> tuple[Factors, Tensor]:
+        users, candidates = members.users, members.candidates
         askers, vectors = map(with_nobody, self.nodes(users, candidates))
         attention, values = (
             map(with_nobody, self.sets(candidates)) if self.sets else [vectors[:, :0]] * 2

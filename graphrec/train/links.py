@@ -1,12 +1,11 @@
 """Fixed sparse graphs, and one step of messages over them."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sparse
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from graphrec.model.evidence import balanced, counts
@@ -14,13 +13,14 @@ from graphrec.model.evidence import balanced, counts
 _SIMILARITIES_AT_ONCE = 2**24
 
 
-class Links:
+class Links(nn.Module):
     """A matrix [receivers, senders]. Its transpose is kept, or each backward pass would make it."""
 
-    def __init__(self, matrix: sparse.sparray, device: torch.device) -> None:
-        self.forward, self.backward = _on(device, matrix), _on(device, matrix.T)
+    def __init__(self, matrix: sparse.sparray, device: torch.device | None = None) -> None:
+        super().__init__()
+        self.matrix, self.transpose = _Product(matrix, device), _Product(matrix.T, device)
 
-    def __call__(self, senders: Tensor) -> Tensor:
+    def forward(self, senders: Tensor) -> Tensor:
         return _Step.apply(self, senders)
 
 
@@ -34,22 +34,37 @@ def nearest_neighbours(vectors: Tensor, k: int) -> Links:
     return Links(balanced(edges), vectors.device)
 
 
+class _Product(nn.Module):
+    """Each row as a weighted bag of senders, which is three times as fast as torch's CSR."""
+
+    indptr: Tensor
+    indices: Tensor
+    data: Tensor
+
+    def __init__(self, matrix: sparse.sparray, device: torch.device | None) -> None:
+        super().__init__()
+        rows = matrix.tocsr().astype(np.float32)
+        for part in ("indptr", "indices", "data"):
+            array = torch.as_tensor(getattr(rows, part), device=device)
+            self.register_buffer(part, array, persistent=False)
+
+    def forward(self, dense: Tensor) -> Tensor:
+        return functional.embedding_bag(
+            self.indices,
+            dense.detach().contiguous(),  # Else it also prepares a backward pass of its own.
+            self.indptr,
+            mode="sum",
+            per_sample_weights=self.data,
+            include_last_offset=True,
+        )
+
+
 class _Step(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, links: Links, senders: Tensor) -> Tensor:
         context.links = links
-        return links.forward @ senders.contiguous()
+        return links.matrix(senders)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor]:
-        return None, context.links.backward @ gradient.contiguous()
-
-
-def _on(device: torch.device, matrix: sparse.sparray) -> Tensor:
-    rows = matrix.tocsr().astype(np.float32)
-    starts, columns, values = map(torch.from_numpy, (rows.indptr, rows.indices, rows.data))
-    with warnings.catch_warnings(action="ignore"):  # torch calls this layout a beta.
-        matrix = torch.sparse_csr_tensor(
-            starts, columns, values, rows.shape, check_invariants=False
-        )
-        return matrix.to(device)
+        return None, context.links.transpose(gradient)

@@ -39,37 +39,15 @@ class KnownPositives:
         users = examples.user.max(initial=0) + 1
         contexts = pd.DataFrame(np.sort(examples.context, axis=1))
         context_keys = users + contexts.groupby(list(contexts)).ngroup().to_numpy()
-        self._keys = np.where(examples.has_context, context_keys, examples.user)
-        self._context = examples.context
-        personal = examples.user != NOBODY
-        keys = np.concatenate([self._keys, examples.user[personal]])
-        items = np.concatenate([examples.target, examples.target[personal]])
+        self.keys = np.where(examples.has_context, context_keys, examples.user)
+        personal, (rows, places) = examples.user != NOBODY, np.nonzero(examples.context != NOBODY)
+        keys = np.concatenate([self.keys, examples.user[personal], self.keys[rows]])
+        items = np.concatenate(
+            [examples.target, examples.target[personal], examples.context[rows, places]]
+        )
         shape = (keys.max(initial=0) + 1, item_count)
-        self._positives = sparse.csr_array((np.ones(len(keys), bool), (keys, items)), shape)
+        self.by_key = sparse.csr_array((np.ones(len(keys), bool), (keys, items)), shape)
 
     def allowed(self, rows: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """Whether each of the candidates [k] may be a negative for each of the rows [n]."""
-        known = self._positives[self._keys[rows]][:, candidates].toarray()
-        for given in self._context[rows].T:
-            known |= given[:, None] == candidates
-        return ~known
-
-
-class NegativeSampler:
-    """Rows share their draws, and known positives are masked, so sampling always ends."""
-
-    def __init__(self, examples: Examples, slots: np.ndarray, power: float) -> None:
-        uses = np.bincount(examples.target, minlength=len(slots))
-        self._pools = {}
-        for group in range(ANY_ITEM + 1):
-            # An item that no row has is unknown, not unwanted, so it is not drawn.
-            pool = np.flatnonzero((uses > 0) & in_group(slots, group))
-            self._pools[group] = pool, np.cumsum(uses[pool] ** float(power))
-
-    def draw(self, group: int, count: int, random: np.random.Generator) -> tuple[np.ndarray, ...]:
-        """Distinct items, and how often each was drawn."""
-        pool, cumulative = self._pools[group]
-        if not len(pool):
-            return pool, pool
-        drawn = pool[np.searchsorted(cumulative, random.random(count) * cumulative[-1])]
-        return np.unique(drawn, return_counts=True)
+        return ~self.by_key[self.keys[rows]][:, candidates].toarray()

@@ -11,9 +11,27 @@ from torch_geometric.data import HeteroData
 
 from graphrec.domain import KINDS
 from graphrec.model.config import TrainConfig
+from graphrec.model.evidence import counts
+from graphrec.train.links import Links
 
 _VALUE_DIMENSIONS = 64
 _TEXT_HIDDEN = 384
+
+
+class Dropout(nn.Module):
+    """Eight decisions from each random number: on a CPU, torch's costs more than the layers."""
+
+    def __init__(self, share: float) -> None:
+        super().__init__()
+        self.dropped = round(256 * share)  # Of a byte's values.
+
+    def forward(self, x: Tensor) -> Tensor:
+        if not (self.training and self.dropped):
+            return x
+        numbers = x.new_empty(x.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        noise = numbers.view(torch.uint8)[: x.numel()].view(x.shape)
+        kept = noise.clamp_(self.dropped - 1, self.dropped).sub_(self.dropped - 1)
+        return x * kept.to(x.dtype).mul_(256 / (256 - self.dropped))
 
 
 class FrozenTower(nn.Module):
@@ -34,15 +52,23 @@ class FrozenTower(nn.Module):
         self.register_buffer("features", features, persistent=False)
         self.register_buffer("present", present, persistent=False)
         self.layers = layers
+        self._reduced: Tensor | None = None
 
     def forward(self, items: Tensor) -> Tensor:
-        scaled = self.features[items].sub_(self.centre).div_(self.spread)
+        if torch.is_autocast_enabled(items.device.type):
+            if self._reduced is None:
+                self._reduced = self._scaled(self.features.clone()).bfloat16()
+            scaled = self._reduced.index_select(0, items)
+        else:
+            scaled = self._scaled(self.features.index_select(0, items))
         return self.layers(scaled) * self.present[items, None]
+
+    def _scaled(self, features: Tensor) -> Tensor:
+        return features.sub_(self.centre).div_(self.spread)
 
 
 class AttributeTower(nn.Module):
     values: Tensor  # [items, kinds]: 0 is missing, n is attribute value n − 1.
-    likeness: Tensor
 
     def __init__(self, data: HeteroData, config: TrainConfig) -> None:
         super().__init__()
@@ -51,20 +77,21 @@ class AttributeTower(nn.Module):
         values = torch.zeros(data["item"].num_nodes, len(KINDS), dtype=torch.long)
         values[item, kinds[value]] = value + 1
         self.register_buffer("values", values, persistent=False)
-        self.register_buffer("likeness", attribute_likeness(data), persistent=False)
+        likeness = attribute_likeness(data)
+        rows, columns = likeness.indices().numpy()
+        self.likeness = Links(counts(rows, columns, (len(kinds),) * 2, likeness.values().numpy()))
         self.embeddings = nn.Parameter(torch.randn(len(kinds), _VALUE_DIMENSIONS))
         hidden = max(config.dimensions, 256)
         self.layers = nn.Sequential(
             *(nn.Linear(len(KINDS) * _VALUE_DIMENSIONS, hidden), nn.ReLU()),
-            nn.Dropout(config.dropout),
+            Dropout(config.dropout),
             *(nn.Linear(hidden, hidden), nn.ReLU()),
-            nn.Dropout(config.dropout),
+            Dropout(config.dropout),
             nn.Linear(hidden, config.dimensions),
         )
 
     def forward(self, items: Tensor) -> Tensor:
-        with torch.autocast(items.device.type, enabled=False):  # Sparse products need float32.
-            smoothed = nn.functional.pad(self.likeness @ self.embeddings, (0, 0, 1, 0))
+        smoothed = nn.functional.pad(self.likeness(self.embeddings), (0, 0, 1, 0))
         values = self.values[items]
         embedded = nn.functional.embedding(values, smoothed)
         return self.layers(embedded.flatten(1)) * values.any(1, keepdim=True)
@@ -79,16 +106,16 @@ def build_towers(data: HeteroData, config: TrainConfig) -> dict[str, nn.Module]:
         layers = nn.Sequential(nn.Linear(photos.shape[1], size), nn.Sigmoid())
         if hidden := config.visual_hidden:
             layers = nn.Sequential(
-                *(nn.Dropout(config.dropout), nn.Linear(photos.shape[1], hidden), nn.GELU()),
-                *(nn.Dropout(config.dropout), nn.Linear(hidden, size)),
+                *(Dropout(config.dropout), nn.Linear(photos.shape[1], hidden), nn.GELU()),
+                *(Dropout(config.dropout), nn.Linear(hidden, size)),
             )
         towers["visual"] = FrozenTower(photos, layers)
     if items.text.any() and (config.lambda_text or config.eta_text):
         norm = nn.LayerNorm(size)
         nn.init.constant_(norm.weight, size**-0.25)  # Inner products start near 1, at any size.
         layers = nn.Sequential(
-            *(nn.Linear(items.text.shape[1], _TEXT_HIDDEN), nn.GELU(), nn.Dropout(config.dropout)),
-            *(nn.Linear(_TEXT_HIDDEN, size), norm, nn.Dropout(config.dropout)),
+            *(nn.Linear(items.text.shape[1], _TEXT_HIDDEN), nn.GELU(), Dropout(config.dropout)),
+            *(nn.Linear(_TEXT_HIDDEN, size), norm, Dropout(config.dropout)),
         )
         towers["text"] = FrozenTower(items.text, layers)
     has_attributes = data["item", "has_attribute", "attribute_value"].num_edges > 0

@@ -1,35 +1,25 @@
-"""Epochs of gradient steps on  −Σ ln σ(p(m, i, j) − p(m, i, k)) + λreg·‖Θ‖²."""
+"""Epochs of gradient steps on the objective plus λreg·‖Θ‖²."""
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn import functional
-from torch.optim import Adam, Optimizer, SparseAdam
+from torch.optim import Adam
 from torch_geometric.data import HeteroData
 
 from graphrec.model.config import TrainConfig
-from graphrec.model.factors import NOBODY, Factors
+from graphrec.model.factors import Factors
 from graphrec.progress import bar
 from graphrec.train.branch import GraphBranch
 from graphrec.train.examples import Examples, candidate_slots
 from graphrec.train.network import Network
-from graphrec.train.sampling import KnownPositives, NegativeSampler, wanted_groups
+from graphrec.train.objective import Objective
 from graphrec.train.scorer import Scorer
+from graphrec.train.steps import Steps
+from graphrec.train.team import ALONE, Team
 
 SCORER, GRAPH = "scorer", "graph branch"
-_FEWEST_STEPS = 20  # In an epoch, so that a small shop's model moves too.
 
-
-def bpr_loss(positive: Tensor, negatives: Tensor, draws: Tensor) -> Tensor:
-    """Scores [n] against scores [n, k], each negative counting as often as `draws` [n, k] says."""
-    losses = -functional.logsigmoid(positive[:, None] - negatives)
-    return ((losses * draws).sum(1) / draws.sum(1).clamp(min=1)).sum()
-
-
-def softmax_loss(positive: Tensor, negatives: Tensor, draws: Tensor) -> Tensor:
-    """BPR against all of a row's negatives at once; the two agree for a single negative."""
-    scores = torch.cat([positive[:, None], negatives + draws.log()], dim=1)
-    return (scores.logsumexp(1) - positive).sum()
+State = dict[str, np.ndarray]  # All that a trainer has learned, in the host's memory.
 
 
 class Trainer:
@@ -40,110 +30,93 @@ class Trainer:
         examples: Examples,
         config: TrainConfig,
         device: torch.device,
+        team: Team = ALONE,
     ) -> None:
         torch.manual_seed(config.seed)
-        self.random = np.random.default_rng(config.seed)
         if name == GRAPH:
             config = config.for_graph_branch(len(examples))
             self.network: Network = GraphBranch(data, examples, config, device).to(device)
         else:
             self.network = Scorer(data, examples, config).to(device)
-        self.name, self.examples, self.config, self.device = name, examples, config, device
-        self.slots = candidate_slots(data)
-        self._counts = data["user"].num_nodes, len(self.slots)
-        self.known = KnownPositives(examples, len(self.slots))
-        self.sampler = NegativeSampler(examples, self.slots, config.popularity_power)
-        self._shared, tables = self.network.shared_parameters(), self.network.table_parameters()
-        self.optimizers: list[Optimizer] = [Adam(self._shared, config.learning_rate, fused=True)]
-        if tables:
-            self.optimizers.append(SparseAdam(tables, config.id_learning_rate))
-        self._averages = [parameter.detach().clone() for parameter in self._shared]
-        self._steps = 0
+        self.name, self.config, self.device, self.team = name, config, device, team
+        self.epoch = 0
+        slots = candidate_slots(data)
+        self._rows, self._steps = len(examples), Steps(examples, slots, self.network, team)
+        everyone = (torch.arange(n, device=device) for n in (data["user"].num_nodes, len(slots)))
+        self._everyone = self.network.members(*everyone)[0]
+        self._objective = team.in_step(Objective(self.network))
+        self._shared = self.network.shared_parameters()
+        self._optimizer = Adam(
+            self._shared.values(),
+            config.learning_rate,
+            weight_decay=2 * self.network.regularization,
+            fused=True,
+        )
+        for weight in self._shared.values():  # Adam would make these at its first step.
+            moments = {kind: torch.zeros_like(weight) for kind in ("exp_avg", "exp_avg_sq")}
+            self._optimizer.state[weight] = {"step": weight.new_zeros(()), **moments}
+        self._averages = {name: weight.detach().clone() for name, weight in self._shared.items()}
+        self._steps_taken = 0
+
+    def run_epoch(self, label: str) -> float:
+        """Returns the mean loss of a row. Chance depends only on the seed and the epoch."""
+        self.epoch += 1
+        seeds = np.random.SeedSequence([self.config.seed, self.epoch])
+        common, *own = seeds.generate_state(1 + self.team.size).tolist()
+        torch.manual_seed(own[self.team.rank])
+        self.network.train()
+        self.network.start_epoch()
+        total, tables = torch.zeros((), device=self.device), self.network.tables().values()
+        steps = self._steps.of_epoch(common)
+        for step in bar(label, self._steps.count(self._rows), "steps", steps):
+            loss = self._objective(step) * self.team.size  # The team averages its gradients.
+            loss.backward()
+            self._optimizer.step()
+            self._optimizer.zero_grad()
+            for table in tables:
+                table.update(self.team)
+            self._update_averages()
+            total += loss.detach()
+        return self.team.mean(total).item() / self._rows
 
     @torch.no_grad()
     def result(self) -> tuple[Factors, dict[str, Tensor]]:
         """All factors and the towers' weights, with the shared ones averaged over recent steps."""
         self.network.eval()
         self._swap_averages()
-        everyone = (torch.arange(count, device=self.device) for count in self._counts)
-        factors, _ = self.network(*everyone)
+        factors, _ = self.network(self._everyone)
         towers = {name: weight.clone() for name, weight in self.network.tower_weights().items()}
         self._swap_averages()
         return factors, towers
 
+    def state(self) -> State:
+        counts = {"counts": np.array([self.epoch, self._steps_taken])}
+        return {n: t.to("cpu", copy=True).numpy() for n, t in self._tensors().items()} | counts
+
+    def restore(self, state: State) -> None:
+        """Id rows that the state has not learned keep their random start."""
+        self.epoch, self._steps_taken = state["counts"].tolist()
+        starts = {table: table.weight.clone() for table in self.network.tables().values()}
+        for name, tensor in self._tensors().items():
+            tensor.copy_(torch.from_numpy(state[name]).view(tensor.shape))
+        for table, start in starts.items():
+            learned = table.weight.any(1, keepdim=True) & start.any(1, keepdim=True)
+            table.weight.copy_(torch.where(learned, table.weight, start))
+
+    def _tensors(self) -> dict[str, Tensor]:
+        tensors = dict(self.network.state_dict())
+        for name, weight in self._shared.items():
+            kept = self._optimizer.state[weight] | {"average": self._averages[name]}
+            tensors |= {f"{name}/{kind}": tensor for kind, tensor in kept.items()}
+        return tensors
+
     def _swap_averages(self) -> None:
-        for parameter, average in zip(self._shared, self._averages, strict=True):
-            parameter.data, average.data = average.data, parameter.data
+        for weight, average in zip(self._shared.values(), self._averages.values(), strict=True):
+            weight.data, average.data = average.data, weight.data
 
     @torch.no_grad()
     def _update_averages(self) -> None:
-        self._steps += 1
-        memory = min(self.config.averaging, self._steps / (self._steps + 9))
-        for parameter, average in zip(self._shared, self._averages, strict=True):
-            average.lerp_(parameter, 1 - memory)
-
-    def run_epoch(self, label: str) -> float:
-        """Returns the mean loss of a row."""
-        self.network.train()
-        self.network.start_epoch()
-        # An outfit's rows stay together, so that its pieces are encoded once.
-        origins = self.examples.origin
-        order = np.argsort(self.random.permutation(origins.max() + 1)[origins], kind="stable")
-        steps = max(-(-len(order) // self.config.batch_size), min(_FEWEST_STEPS, len(order)))
-        total = torch.zeros((), device=self.device)
-        for rows in bar(label, steps, "steps", np.array_split(order, steps)):
-            loss = self.loss(rows)
-            loss.backward()
-            for optimizer in self.optimizers:
-                optimizer.step()
-                optimizer.zero_grad()
-            self._update_averages()
-            total += loss.detach()
-        return total.item() / len(order)
-
-    def loss(self, rows: np.ndarray) -> Tensor:
-        batch = self.examples[rows]
-        groups = wanted_groups(batch, self.slots)
-        draws = {
-            g: self.sampler.draw(g, self.config.negatives, self.random) for g in np.unique(groups)
-        }
-        user, context = self._with_parts_dropped(batch)
-
-        # Only the users and items of this step are computed, and numbered anew for it.
-        users = _Numbering(self.device, user)
-        items = _Numbering(self.device, context, batch.target, *(d[0] for d in draws.values()))
-        factors, loss = self.network(users.members, items.members)
-        targets = items.of(batch.target)
-        queries = factors.queries(users.of(user), items.of(context), factors.slots[targets])
-        positive = factors.score_pairs(queries, targets)
-
-        loss_of = bpr_loss if self.config.loss == "bpr" else softmax_loss
-        for group, (negatives, counts) in draws.items():
-            members = np.flatnonzero(groups == group)
-            weights = self.known.allowed(rows[members], negatives) * counts.astype(np.float32)
-            chosen = torch.as_tensor(members, device=self.device)
-            scores = factors.score_all(queries[chosen], items.of(negatives))
-            loss = loss + loss_of(
-                positive[chosen], scores, torch.as_tensor(weights, device=self.device)
-            )
-        return loss
-
-    def _with_parts_dropped(self, batch: Examples) -> tuple[np.ndarray, np.ndarray]:
-        """Callers may give only a user or only items, so each term must also work alone."""
-        chance, share = self.random.random(len(batch)), self.config.query_dropout
-        has_both = batch.has_context & (batch.user != NOBODY)
-        return (
-            np.where(has_both & (chance < share), NOBODY, batch.user),
-            np.where((has_both & (chance >= 1 - share))[:, None], NOBODY, batch.context),
-        )
-
-
-class _Numbering:
-    def __init__(self, device: torch.device, *parts: np.ndarray) -> None:
-        distinct = np.unique(np.concatenate([part.ravel() for part in parts]))
-        self._distinct = distinct[distinct != NOBODY]
-        self.members = torch.as_tensor(self._distinct, device=device)
-
-    def of(self, part: np.ndarray) -> Tensor:
-        places = np.where(part == NOBODY, NOBODY, np.searchsorted(self._distinct, part))
-        return torch.as_tensor(places, device=self.members.device)
+        self._steps_taken += 1
+        memory = min(self.config.averaging, self._steps_taken / (self._steps_taken + 9))
+        for name, weight in self._shared.items():
+            self._averages[name].lerp_(weight, 1 - memory)

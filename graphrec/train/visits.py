@@ -12,8 +12,9 @@ from graphrec.model.visits import VisitFactors
 from graphrec.progress import bar
 from graphrec.train.examples import Examples
 from graphrec.train.links import Links
+from graphrec.train.negatives import NegativeSampler
 from graphrec.train.network import with_nobody
-from graphrec.train.sampling import ANY_ITEM, NegativeSampler
+from graphrec.train.sampling import ANY_ITEM
 
 _EPOCHS = 4
 _BATCH = 1024
@@ -39,15 +40,13 @@ def train_visit_model(
         items = _LENGTH * functional.normalize(ids + follows(ids), eps=1e-3)
         return VisitFactors(with_nobody(items), with_nobody(follows(items)), attention)
 
-    sampler = NegativeSampler(visits, slots, config.popularity_power)
+    sampler = NegativeSampler(visits, slots, config.popularity_power, device)
     optimizer = torch.optim.Adam([ids, attention], _LEARNING_RATE, fused=True)
     steps = max(_FEWEST_STEPS, _EPOCHS * len(visits) // _BATCH)
     for _ in bar("Visit model", steps, "steps", range(steps)):
         batch = visits[random.integers(len(visits), size=min(_BATCH, len(visits)))]
-        drawn = sampler.draw(ANY_ITEM, config.negatives, random)[0]
-        clicks, targets, negatives = (
-            torch.as_tensor(part, device=device) for part in (batch.context, batch.target, drawn)
-        )
+        negatives = sampler.draw(ANY_ITEM, torch.rand(config.negatives, device=device)).unique()
+        clicks, targets = (torch.as_tensor(p, device=device) for p in (batch.context, batch.target))
         now = factors()
         scores = [now.score(clicks, targets[:, None]), now.score(clicks, negatives)]
         scores[1] = scores[1].masked_fill(targets[:, None] == negatives, -torch.inf)

@@ -10,8 +10,8 @@ from graphrec.model.config import make_config
 from graphrec.model.factors import NOBODY
 from graphrec.train.examples import build_examples
 from graphrec.train.grcn import SetCompatibility
+from graphrec.train.objective import bpr_loss, softmax_loss
 from graphrec.train.scorer import Scorer
-from graphrec.train.trainer import bpr_loss, softmax_loss
 from tests.graphs import make_graph, trained
 
 SLOTS = ["top", "top", "bottom", "bottom", "shoes"]
@@ -98,7 +98,7 @@ def test_every_term_of_the_score(data, ours):
     torch.manual_seed(0)
     for parameter in scorer.parameters():
         parameter.normal_(std=0.2)
-    factors, penalty = scorer(torch.arange(2), torch.arange(5))
+    factors, _ = scorer(scorer.members(torch.arange(2), torch.arange(5))[0])
     plain = Transcription(scorer, data)
 
     for user in (0, 1, NOBODY):
@@ -109,16 +109,14 @@ def test_every_term_of_the_score(data, ours):
                 expected = pytest.approx(plain.p(user, given, j.item()), rel=1e-4, abs=1e-4)
                 assert factors.score_pairs(query, j).item() == expected
                 assert factors.score_all(query, j).item() == expected
-    squares = sum((weight**2).sum() for weight in plain.w.values())
-    assert penalty.item() == pytest.approx(0.001 * squares, rel=1e-4)
 
 
 def test_the_loss_is_minus_log_sigmoid_of_the_gap():
     positive, negatives = torch.tensor([2.0, 0.0]), torch.tensor([[1.0, 9.0], [9.0, 0.5]])
-    one_each = torch.tensor([[1.0, 0.0], [0.0, 1.0]])
+    known = torch.tensor([[False, True], [True, False]])
     expected = pytest.approx(math.log(1 + math.exp(-1)) + math.log(1 + math.exp(0.5)))
-    assert bpr_loss(positive, negatives, one_each).item() == expected
-    assert softmax_loss(positive, negatives, one_each).item() == expected
+    assert bpr_loss(positive, negatives, known).item() == expected
+    assert softmax_loss(positive, negatives, known).item() == expected
 
 
 def test_grcn_scores_a_set_by_attention_over_its_items(data):

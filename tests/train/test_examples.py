@@ -1,10 +1,12 @@
 import numpy as np
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from graphrec.model.factors import NOBODY
 from graphrec.train.examples import build_examples, candidate_slots
-from graphrec.train.sampling import KnownPositives, NegativeSampler, in_group, wanted_groups
+from graphrec.train.negatives import NegativeSampler, PositiveMask
+from graphrec.train.sampling import KnownPositives, in_group, wanted_groups
 from tests.graphs import make_graph
 
 SLOTS = ["top", "top", "bottom", "bottom", "shoes", "other"]
@@ -53,12 +55,15 @@ views = st.tuples(
 def test_a_negative_is_of_the_wanted_slot_and_never_a_known_positive(outfits, events):
     data = make_graph(SLOTS, outfits, events, users=3)
     examples, slots = build_examples(data, 0), candidate_slots(data)
-    known, sampler = KnownPositives(examples, len(slots)), NegativeSampler(examples, slots, 1)
-    positives, random = rows(examples), np.random.default_rng(0)
+    known, cpu = KnownPositives(examples, len(slots)), torch.device("cpu")
+    sampler, mask = NegativeSampler(examples, slots, 1, cpu), PositiveMask(known, cpu)
+    positives, every = rows(examples), np.arange(len(examples))
     for n, group in enumerate(wanted_groups(examples, slots)):
         [(user, context, _)] = rows(examples[np.array([n])])
-        drawn, _ = sampler.draw(group, 20, random)
-        for negative in drawn[known.allowed(np.array([n]), drawn)[0]]:
+        drawn = sampler.draw(group, torch.arange(20) / 20)
+        allowed = ~mask.known(torch.tensor(every), drawn)
+        assert np.array_equal(allowed, known.allowed(every, drawn.numpy()))
+        for negative in drawn[allowed[n]].tolist():
             assert in_group(slots, group)[negative]
             assert negative not in context
             assert (user, context, negative) not in positives
