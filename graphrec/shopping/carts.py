@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from graphrec.errors import InputError, NotFoundError
 from graphrec.recommend.answers import Result
 from graphrec.shopping.cart import MAX_LINES, MAX_QUANTITY, Cart, Line
+from graphrec.shopping.pieces import pieces_of
 from graphrec.shopping.sizes import read_sizes
 from graphrec.store.changes import Changes, publish
 from graphrec.store.graph import Row, Run
@@ -31,9 +32,9 @@ class Carts:
         return _cart(read, self._live.recommender().shelf, read("shopping/cart", user=user))
 
     def count(self, user: str) -> int:
-        return sum(
-            row["quantity"] for row in self._workspace.graph.read("shopping/cart", user=user)
-        )
+        known = self._live.recommender().shelf.place_of
+        rows = self._workspace.graph.read("shopping/cart", user=user)
+        return sum(row["quantity"] for row in rows if row["item"] in known)
 
     def add(self, user: str, item: str, sku: str | None = None) -> None:
         """One more piece. Its size may be left to choose later."""
@@ -106,8 +107,7 @@ class Carts:
         rows = self._workspace.graph.read("shopping/order", user=user, order=order)
         if not rows:
             raise NotFoundError("You have no such order.")
-        places = (shelf.place_of.get(row["item"]) for row in rows)
-        return [shelf.result(place, 0.0, []) for place in places if place is not None]
+        return pieces_of(shelf, (row["item"] for row in rows))
 
     def _add(self, user: str, pieces: Sequence[tuple[str, str | None]]) -> None:
         shelf = self._live.recommender().shelf

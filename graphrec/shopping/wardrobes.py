@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from graphrec.looks.answers import MAX_PIECES
 from graphrec.paging import Page, window
 from graphrec.recommend.answers import Result
 from graphrec.recommend.rulebook import hidden_by
+from graphrec.shopping.pieces import items_of, pieces_of
 from graphrec.writes.catalog import Catalog
 from graphrec.writes.events import Event, Events
 
@@ -46,7 +47,7 @@ class Wardrobes:
         if event not in EVENTS:
             raise InputError(f"There is no event {event!r}. Choose from {', '.join(EVENTS)}.")
         shelf, found = self._read("shopping/wardrobe", page, size, user=user, type=EVENTS[event])
-        return Page(_results(shelf, _places(shelf, found["ids"])), found["total"], page, size)
+        return Page(items_of(shelf, found["ids"]), found["total"], page, size)
 
     def set_opinion(self, user: str, item: str, opinion: str | None) -> None:
         """Like or dislike an item, in place of what the user said before. None takes it back."""
@@ -60,10 +61,9 @@ class Wardrobes:
 
     def looks(self, user: str, page: int = 1, size: int = 12) -> Page[SavedLook]:
         shelf, found = self._read("shopping/saved_looks", page, size, user=user)
-        looks = []
-        for row in found["rows"]:
-            places = sorted(_places(shelf, row["items"]), key=lambda place: shelf.slots[place])
-            looks.append(SavedLook(row["id"], _results(shelf, places), row["public"]))
+        looks = [
+            SavedLook(x["id"], pieces_of(shelf, x["items"]), x["public"]) for x in found["rows"]
+        ]
         return Page(looks, found["total"], page, size)
 
     def save_look(self, user: str, items: Sequence[str]) -> str:
@@ -85,11 +85,3 @@ class Wardrobes:
             query, hidden=hidden, **parameters, **window(page, size)
         )
         return recommender.shelf, found
-
-
-def _places(shelf: Shelf, ids: Iterable[str]) -> list[int]:
-    return [shelf.place_of[id] for id in ids if id in shelf.place_of]
-
-
-def _results(shelf: Shelf, places: Iterable[int]) -> list[Result]:
-    return [shelf.result(place, 0.0, []) for place in places]

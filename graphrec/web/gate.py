@@ -38,6 +38,10 @@ class Gate:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._forms(scope, receive, send)
+        if scope["method"] == "HEAD":  # The server leaves the body out.
+            scope = {**scope, "method": "GET"}
         request, started = Request(scope), False
 
         async def send_with_headers(message: Message) -> None:
@@ -60,7 +64,7 @@ class Gate:
     async def _admit(self, request: Request) -> ASGIApp:
         # If the viewer cannot be found out, the error page must leave their cookie as it is.
         request.state.viewer = viewer = Viewer(token="")
-        if not request.url.path.startswith(_SAME_FOR_ALL):
+        if not request.scope["path"].startswith(_SAME_FOR_ALL):
             request.state.viewer = viewer = await run_in_threadpool(identify, request)
         if viewer.account and viewer.account.admin:
             return self._uploads

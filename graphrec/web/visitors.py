@@ -98,7 +98,7 @@ async def require_admin(request: Request) -> Account:
 
 async def check_csrf(request: Request) -> None:
     """Whatever is not a read shows the page's token: as the field `csrf`, or in X-CSRF-Token."""
-    if request.method in ("GET", "HEAD"):
+    if request.method == "GET":
         return
     shown = request.headers.get("x-csrf-token") or (await request.form()).get("csrf")
     from_here = request.headers.get("sec-fetch-site", "same-origin") == "same-origin"

@@ -50,6 +50,8 @@ def test_looking_stores_nothing(site, served_shop):
 
     before, crawler = size(), Visitor(site)
     assert "data-viewed" not in crawler.get("/item?id=dress").text
+    assert "Disallow: /look" in crawler.get("/robots.txt").text
+    assert crawler.head("/").status_code == 200
     assert [crawler.get(path).status_code for path in PAGES] == [200] * len(PAGES)
     assert "Next for this visit" in crawler.get("/").text
     assert size() == before
