@@ -10,6 +10,7 @@ from graphrec import metrics
 from graphrec.evaluate.held_out import HeldOut
 from graphrec.evaluate.report import Task, make_task, parts_of
 from graphrec.loaders.questions import as_queries, read_questions
+from graphrec.model.ranking import score_rows
 from graphrec.recommend.recommender import Recommender
 
 
@@ -20,8 +21,12 @@ def answer_questions(
     # Each question's rows together, the true one first.
     rows = rows.sort_values(["question", "label"], ascending=[True, False])
     users, contexts, candidates = as_queries(rows, user_id)
-    systems = {"model": recommender.score(users, contexts, candidates)}
-    on_shelf = recommender.shelf.places(map(recommender.shelf.item_named, candidates))
+    model, named = recommender.model, recommender.shelf.item_named
+    contexts, candidates = [[*map(named, given)] for given in contexts], [*map(named, candidates)]
+    recommender.shelf.places({item for given in contexts for item in given})
+    # Users as they were trained: what they have done since may be the very rows asked about.
+    systems = {"model": score_rows(model, users, contexts, candidates)}
+    on_shelf = recommender.shelf.places(candidates)
     systems |= {name: scores[on_shelf] for name, scores in held_out.items.baselines.items()}
     starts = np.flatnonzero(rows.label)
     sizes = np.diff(starts, append=len(rows))

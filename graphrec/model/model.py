@@ -11,8 +11,9 @@ import numpy as np
 from graphrec.errors import InputError
 from graphrec.model.activity import Activity, TasteMap
 from graphrec.model.card import MODEL_FILE, Card
-from graphrec.model.evidence import Evidence, Matrix, of_rows, row_of
+from graphrec.model.evidence import Evidence, Matrix
 from graphrec.model.factors import NOBODY, OUTFIT, Factors, products
+from graphrec.model.present import changes
 from graphrec.model.ranker import Ranker
 from graphrec.model.sketch import Sketch
 from graphrec.model.storage import flattened, nested
@@ -31,8 +32,6 @@ _PARTS = {
     "visits": VisitFactors,
 }
 
-_News = tuple[dict[int, float], dict[int, float]]
-
 
 @dataclass(frozen=True)
 class Model:
@@ -46,6 +45,7 @@ class Model:
     card: Card
     graph_fit: float = 1.0  # The graph branch's weight in fit alone, against that in lists.
     history: Matrix | None = None  # [users + 1, candidates + 1]: how much each user chose each.
+    pieces: Matrix | None = None  # [candidates + 1, same]: each outfit's items, if it is one.
     tastes: TasteMap | None = None
     evidence: Evidence | None = None
     rankers: dict[str, Ranker] = field(default_factory=dict)  # For the tasks where one paid.
@@ -143,30 +143,10 @@ class Model:
         self, users: Sequence[str | None], activities: Sequence[Activity | None]
     ) -> "Model":
         """A view for just these users, with their taste as of now. None marks an unknown user."""
-        numbers = np.where(
-            [not a or a.returned for a in activities], NOBODY, self.user_numbers(users)
-        )
-        news = [self._news(*asker) for asker in zip(numbers.tolist(), activities, strict=True)]
-        if not any(news) and (numbers == self.user_numbers(users)).all():
+        if not (changed := changes(self, users, activities)):
             return self
-        rows = np.append(numbers, NOBODY)
-        vectors, history = self.factors.users[rows], self.history
-        if self.tastes and history is not None:
-            news.append(None)
-            then = history[rows]
-            now, disliked = (
-                of_rows([(list(row), list(row.values())) for row in side], len(self.prior))
-                for side in zip(*(changed or ({}, {}) for changed in news), strict=True)
-            )
-            history = then.maximum(now)
-            history -= history * disliked
-            vectors += self.tastes.shift(self.factors.items, then, history, disliked)
-            vectors[(rows == NOBODY) & [bool(n) for n in news]] += self.tastes.average
-        known = {u: n for n, u in enumerate(users) if news[n] or numbers[n] != NOBODY}
-        factors = replace(self.factors, users=vectors, user_bias=self.factors.user_bias[rows])
         view = copy.copy(self)  # Unlike `replace`, this keeps the numbering of the items.
-        vars(view).update(user_ids=users, factors=factors, history=history, _user_numbers=known)
-        vars(view).update(_tables=self._tables)
+        vars(view).update(changed, _tables=self._tables)
         return view
 
     @property
@@ -192,17 +172,6 @@ class Model:
             return cls(**parts | {n: kind(**parts[n]) for n, kind in _PARTS.items() if parts[n]})
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{path} is damaged: it is not a whole model.") from error
-
-    def _news(self, user: int, activity: Activity | None) -> _News | None:
-        """The liked and the disliked items, if they add to what the model has learned."""
-        if not (activity and self.tastes and self.history is not None):
-            return None
-        numbers = self._item_numbers
-        learned = dict(zip(*(part.tolist() for part in row_of(self.history, user)), strict=True))
-        liked = {numbers[i]: s for i, s in activity.strengths().items() if i in numbers}
-        fresh = {item: s for item, s in liked.items() if s > learned.get(item, 0) + 1e-6}
-        disliked = {numbers[item]: 1.0 for item in activity.disliked if item in numbers}
-        return (fresh, disliked) if fresh or disliked else None
 
     @cached_property
     def _tables(self) -> "_Tables":

@@ -1,6 +1,7 @@
 """The two stages: the scorer and the graph retrieve a shortlist, and the ranker orders it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -105,6 +106,18 @@ def final_scores(
     return scores
 
 
+def score_rows(
+    model: Model,
+    users: Sequence[str | None],
+    contexts: Sequence[Sequence[str]],
+    items: Sequence[str],
+) -> np.ndarray:
+    """By ids. With given items and no user, the score is the fit alone."""
+    fit_alone = np.array([not u and len(c) > 0 for u, c in zip(users, contexts, strict=True)])
+    query = model.user_numbers(users), model.context_numbers(contexts)
+    return final_scores(model, *query, model.item_numbers(items)[:, None], fit_alone)[:, 0]
+
+
 def chunks(rows: np.ndarray, size: int) -> Iterator[np.ndarray]:
     size = max(1, size)
     return (rows[start : start + size] for start in range(0, len(rows), size))
@@ -129,10 +142,9 @@ def best_of(scores: np.ndarray, k: int) -> Ranked:
 
 def marks(rows: list[np.ndarray], width: int) -> sparse.csr_array:
     """A matrix [len(rows), width] that marks each row's places. Negative places are ignored."""
-    places = np.concatenate([np.empty(0, np.int64), *rows])
-    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    kept = places >= 0
-    entries = (np.ones(kept.sum(), bool), (owners[kept], places[kept]))
+    kept = [sorted({place for place in row.tolist() if place >= 0}) for row in rows]
+    places = np.fromiter(chain.from_iterable(kept), np.int32)
+    entries = np.ones(len(places), bool), places, np.cumsum([0, *map(len, kept)], dtype=np.int32)
     return sparse.csr_array(entries, shape=(len(rows), width))
 
 

@@ -52,6 +52,13 @@ def together_matrix(data: HeteroData, examples: Examples) -> Matrix:
     return (pairs + pieces + pieces.T).tocsr()
 
 
+def pieces_matrix(data: HeteroData) -> Matrix | None:
+    """The items of each outfit, where outfits are candidates."""
+    items, size = data["item"].num_nodes, len(candidate_slots(data)) + 1
+    outfit, piece = data["outfit", "contains", "item"].edge_index.numpy()
+    return counts(outfit + items, piece, (size, size)) if size > items + 1 else None
+
+
 def seen_pieces(data: HeteroData, examples: Examples) -> np.ndarray:
     """[2, n]: outfits and their items, less those outfits whose rows are held back."""
     edges = data["outfit", "contains", "item"].edge_index.numpy()
