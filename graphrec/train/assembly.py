@@ -15,7 +15,7 @@ from graphrec.model.model import TASKS, Model
 from graphrec.model.sketch import Sketch
 from graphrec.train.blend import Part, blended
 from graphrec.train.examples import DAY, Examples
-from graphrec.train.gathering import gather_evidence, history_matrix
+from graphrec.train.gathering import gather_evidence, history_matrix, pieces_matrix
 from graphrec.train.visits import train_visit_model
 
 _RECENT = 14 * DAY  # A use of this age counts half in the prior.
@@ -89,6 +89,7 @@ class Assembly:
         return replace(
             model,
             history=history,
+            pieces=pieces_matrix(self.data),
             tastes=TasteMap.fitted(history, factors, model.card.block_marks),
             sketch=Sketch.fitted(factors, model.uses),
             visits=train_visit_model(visits, factors.slots[:-1], self.config, self.device)
