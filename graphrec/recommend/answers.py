@@ -10,7 +10,7 @@ from graphrec.errors import InputError
 MAX_K = 10_000
 MAX_GIVEN = 100
 MAX_VALUES = 50  # Attributes, or sizes, in one filter.
-COLORS_PER_PRODUCT = 2
+COLORS_PER_PRODUCT = 3  # Fewer costs recall: see docs/lists.md.
 
 RULE_KINDS = ("pin", "boost", "bury", "hide", "never_together")
 

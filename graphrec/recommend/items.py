@@ -1,8 +1,11 @@
 """Items as lists need them, read from the graph: all, or just a few that changed."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from sys import intern
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from graphrec.store.graph import Graph
 
@@ -37,6 +40,24 @@ class Traits(NamedTuple):
     sizes_in_stock: tuple[str, ...] = ()
 
 
+class TraitIndex:
+    """The places of the items that have each attribute or size."""
+
+    def __init__(self, by_place: Sequence[Traits]) -> None:
+        self._count = len(by_place)
+        self.attributes = _inverted(traits.attributes for traits in by_place)
+        self.sizes = _inverted(traits.sizes for traits in by_place)
+        self.sizes_in_stock = _inverted(traits.sizes_in_stock for traits in by_place)
+        self.sizeless = np.array([not traits.sizes for traits in by_place], bool)
+
+    def any_of(self, names: Iterable[str], places: Mapping[str, np.ndarray]) -> np.ndarray:
+        """Marks the items that one of this index's mappings has under one of the names."""
+        marked = np.zeros(self._count, bool)
+        for name in places.keys() & set(names):
+            marked[places[name]] = True
+        return marked
+
+
 def read_items(graph: Graph, ids: Sequence[str] | None = None) -> dict[str, Item]:
     return {row[0]: Item._make(row) for row in _rows(graph, "serve/shelf", ids)}
 
@@ -56,6 +77,14 @@ def read_families(graph: Graph) -> dict[str, str]:
     """The family's name for each "kind:name" that has one."""
     [page] = graph.read("export/values")
     return {f"{kind}:{name}": family for kind, name, family in page["rows"] if family}
+
+
+def _inverted(names_by_place: Iterable[Iterable[str]]) -> dict[str, np.ndarray]:
+    places = defaultdict(list)
+    for place, names in enumerate(names_by_place):
+        for name in names:
+            places[name].append(place)
+    return {name: np.array(found) for name, found in places.items()}
 
 
 def _size(name: object) -> str:

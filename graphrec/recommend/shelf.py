@@ -16,7 +16,14 @@ from graphrec.model.ranking import marks
 from graphrec.progress import examples
 from graphrec.recommend.activities import Activities
 from graphrec.recommend.answers import Filters, Result
-from graphrec.recommend.items import Item, Traits, read_families, read_items, read_traits
+from graphrec.recommend.items import (
+    Item,
+    TraitIndex,
+    Traits,
+    read_families,
+    read_items,
+    read_traits,
+)
 from graphrec.recommend.memo import Memo
 from graphrec.recommend.sieve import Sieve, left_out, passing, sieve_for
 from graphrec.store.graph import Graph
@@ -65,7 +72,8 @@ class Shelf:
         else:
             kept = (item for item in self.items if item.id not in stale)
             shelf = Shelf(self._graph, self._activities, [*kept, *fresh.values()], hidden)
-        if traits is not None:
+        if traits is not None and traits is not vars(shelf).get("traits"):
+            vars(shelf).pop("index", None)
             shelf.traits, shelf.families = traits, read_families(self._graph)
         return shelf
 
@@ -73,6 +81,10 @@ class Shelf:
     def traits(self) -> dict[str, Traits]:
         """By id. Read on first use, since most commands filter by neither attribute nor size."""
         return read_traits(self._graph)
+
+    @cached_property
+    def index(self) -> TraitIndex:
+        return TraitIndex(self.traits_by_place())
 
     @cached_property
     def families(self) -> dict[str, str]:
@@ -112,7 +124,7 @@ class Shelf:
 
     def offered_in(self, sizes: frozenset[str]) -> np.ndarray:
         """Marks the items that come in one of `Filters.sizes`, in stock or not."""
-        return np.array([not sizes.isdisjoint(t.sizes) for t in self.traits_by_place()], bool)
+        return self.index.any_of(sizes, self.index.sizes)
 
     def passing(self, sieve: Sieve) -> np.ndarray:
         """Marks the items for sale that pass. The array is shared, and cannot be written to."""

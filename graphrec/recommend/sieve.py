@@ -99,27 +99,22 @@ def _in_category(shelf: Shelf, category: str) -> np.ndarray:
 
 
 def _with_traits(shelf: Shelf, sieve: Sieve) -> np.ndarray:
-    if sieve != (general := Sieve(attributes=sieve.attributes, sizes=sieve.sizes)):
-        return shelf.passing(general)  # This is the slow filter: once is enough for all prices.
-    traits = shelf.traits_by_place()
-    passes = np.ones(len(traits), bool)
+    index, passes = shelf.index, np.ones(len(shelf.items), bool)
     for values in _values_by_kind(shelf, sieve.attributes):
-        passes &= np.array([not values.isdisjoint(t.attributes) for t in traits], bool)
-    if sizes := sieve.sizes:
-        fits = [not t.sizes or not sizes.isdisjoint(t.sizes_in_stock) for t in traits]
-        passes &= np.array(fits, bool)
+        passes &= index.any_of(values, index.attributes)
+    if sieve.sizes:
+        passes &= index.sizeless | index.any_of(sieve.sizes, index.sizes_in_stock)
     return passes
 
 
 def _values_by_kind(shelf: Shelf, attributes: Iterable[str]) -> Iterable[set[str]]:
     """The values that the attributes name, a family standing for its members."""
-    in_use = {value for traits in shelf.traits.values() for value in traits.attributes}
     values: dict[str, set[str]] = {}
     for attribute in sorted(attributes):
         kind, _, name = (part.strip() for part in attribute.casefold().partition(":"))
         named = {
             value
-            for value in in_use
+            for value in shelf.index.attributes
             if value.startswith(f"{kind}:")
             and name in (value.partition(":")[2].casefold(), shelf.families.get(value))
         }

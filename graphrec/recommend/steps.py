@@ -34,6 +34,7 @@ from graphrec.recommend.trends import Trends
 from graphrec.store.graph import Graph
 
 _POOLS_KEPT = 64
+_HISTORY = frozenset({"outfits", "orders", "users"})
 
 
 class Askers(NamedTuple):
@@ -148,6 +149,8 @@ class Steps:
 
     def notes(self, askers: Askers, given: np.ndarray) -> list[str]:
         notes = []
+        if _HISTORY.isdisjoint(self.model.card.signals):
+            notes.append("Lists are not learned yet. Import outfits or orders, and train again.")
         if askers.ids[0] is not None and not askers.personal:
             notes.append("Nothing is known of this user's taste, so this is not personal.")
         if new := self.ids([place for place in given if self.numbers[place] == NOBODY]):

@@ -119,7 +119,7 @@ def test_colors_of_one_product_do_not_crowd_a_list_unless_nothing_else_is_left(s
         listed = ids(shop.recommend(None, (), Filters(slot="top", **filters), k=k))
         return sum(item in PRODUCTS for item in listed), len(listed)
 
-    assert tees(6) == (2, 6)
+    assert tees(7) == (3, 7)
     assert tees(9) == (5, 9)
     assert tees(9, per_product=1) == (1, 5)
     assert tees(12, per_product=0) == (8, 12)
