@@ -3,7 +3,7 @@
 Scores are on the scale of a logarithm, like the model's, so that a boost means the same in all.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
@@ -18,10 +18,12 @@ from graphrec.recommend.reasons import Reasons
 from graphrec.recommend.shelf import Shelf
 from graphrec.recommend.sieve import Relation
 from graphrec.recommend.steps import Askers, Steps
+from graphrec.recommend.trends import log_counts
 from graphrec.recommend.varied import varied_order
 
 _NONE = np.empty(0, int)
 _DAY = 86_400
+_TIE_BREAK = 1e-6
 _LIKENESS, _SAME_CATEGORY = 10, 2
 _CLICKS_EXPLAINED = 3
 _TELLING_KINDS = ("color", "pattern", "silhouette", "design", "length", "neck")
@@ -77,20 +79,21 @@ def bought_together(request: Request, item: str) -> Recommendations:
         answer = _with_evidence(request, order, given, "completes")
         note = "Orders cannot be read now, so these are items that go with it."
         return replace(answer, notes=[*answer.notes, note], degraded=True)
-    buyers = dict(zip(row["items"], row["buyers"], strict=True))
-    chosen = request.choose(_by_counts(steps, buyers), given)
-    notes = [] if buyers else ["No two shoppers have bought it with the same item yet."]
+    scores = log_counts(steps.shelf, row["items"], row["buyers"])
+    chosen = request.choose(_by_scores_then_popularity(steps, scores), given)
+    notes = [] if row["items"] else ["No two shoppers have bought it with the same item yet."]
     return request.answer(chosen, lambda _: "other shoppers bought them together", *notes)
 
 
 def trending(request: Request) -> Recommendations:
     steps = request.steps
     try:
-        weights, degraded = steps.trends.weights(), False
+        steps.trends.refresh()
+        degraded = False
     except DatabaseError:
-        weights, degraded = steps.trends.latest, True
-    if weights:
-        chosen = request.choose(_by_counts(steps, weights))
+        degraded = True
+    if np.isfinite(scores := steps.trends.scores(steps.shelf)).any():
+        chosen = request.choose(_by_scores_then_popularity(steps, scores))
         return request.answer(chosen, lambda _: "shoppers are choosing it now", degraded=degraded)
     model, numbers = steps.model, steps.numbers
     chosen = request.choose(by_scores(np.where(model.uses > 0, model.prior, -np.inf)[numbers]))
@@ -104,7 +107,7 @@ def new_in(request: Request) -> Recommendations:
     scores = np.where(np.isnan(days), -np.inf, 0 - np.log1p(days))
     notes = ["No item has a date. Import `listed_at`."] if np.isnan(listed).all() else []
     return request.answer(
-        request.choose(by_scores(scores + _tie_breaks(steps))),
+        request.choose(_by_scores_then_popularity(steps, scores)),
         lambda place: f"added on {datetime.fromtimestamp(listed[place], UTC).date()}",
         *notes,
     )
@@ -144,17 +147,8 @@ def _with_evidence(
     return steps.answer(chosen, why, askers, notes=steps.notes(askers, given))
 
 
-def _by_counts(steps: Steps, counts: Mapping[str, float]) -> Order:
-    place_of = steps.shelf.place_of
-    found = {place_of[item]: count for item, count in counts.items() if item in place_of}
-    scores = np.full(len(place_of), -np.inf)
-    scores[list(found)] = np.log(list(found.values()))
-    return by_scores(scores + _tie_breaks(steps))
-
-
-def _tie_breaks(steps: Steps) -> np.ndarray:
-    """Among equals, the more popular comes first."""
-    return 1e-6 * steps.model.prior[steps.numbers]
+def _by_scores_then_popularity(steps: Steps, scores: np.ndarray) -> Order:
+    return by_scores(scores + _TIE_BREAK * steps.model.prior[steps.numbers])
 
 
 def _shared_traits(shelf: Shelf, place: int, chosen: Chosen) -> dict[int, str]:

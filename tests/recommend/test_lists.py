@@ -126,3 +126,10 @@ def test_all_users_gives_each_users_own_list_as_csv(shop, cli):
     assert lines[0] == "user_id,rank,id,score"
     assert len(lines) == 1 + 24 * 2
     assert [line.split(",")[2] for line in lines[1:3]] == ids(shop.recommend("navy-fan-0", k=2))
+
+
+def test_without_dates_trending_and_new_in_say_what_they_lack(shop):
+    trending, new_in = shop.lists.trending(k=100), shop.lists.new_in()
+    assert "most chosen of all time" in trending.notes[0]
+    assert "red-top-0" in ids(trending) and "dress" not in ids(trending)
+    assert not new_in.results and "listed_at" in new_in.notes[0]
