@@ -103,7 +103,7 @@ def _arranged(
     steered = (steering.adjustments[places] + list(scores.values())).tolist()
     groups = cap.groups[places].tolist() if cap else [-1] * len(places)
     turns = sorted(range(len(places)), key=lambda n: (pins.get(places[n], math.inf), -steered[n]))
-    kept, crowded, seen = [], [], dict.fromkeys(groups, 0)
+    kept, crowded, seen = list[int](), list[int](), dict.fromkeys(groups, 0)
     for turn, n in enumerate(turns):
         pinned = places[n] in pins
         if len(kept) == k or (steered[n] < floor and not pinned):

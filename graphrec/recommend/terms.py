@@ -56,7 +56,7 @@ def _first_stage(
         ("fit", "set"): factors.queries(nobody, contexts, factors.slots[items]),
         ("taste", "bias"): factors.queries(users, nobody[:, None], factors.slots[items]),
     }
-    terms = {}
+    terms: dict[str, np.ndarray] = {}
     for (side, rest), queries in sides.items():
         products = queries.vectors * factors.items[items]
         terms |= {

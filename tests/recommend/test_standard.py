@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from contextlib import contextmanager
+from datetime import datetime
 
 import pandas as pd
 import pytest
@@ -73,7 +74,7 @@ def test_trending_is_what_sold_lately_and_new_in_what_was_listed_last(shop):
 def test_a_varied_group_spans_categories_and_both_of_a_users_tastes(shop):
     assert len({result.category for result in shop.lists.varied(FAN, k=4).results}) == 4
     liked = ["navy-top-0", "red-top-0", "red-top-1", "red-shoes-0", "red-bottom-0"]
-    shop.events.record([Event("torn", "like", item) for item in liked])
+    shop.events.record([Event("torn", "like", item, at=datetime(2025, 3, 1)) for item in liked])
 
     def colors(answer):
         return {item.split("-")[0] for item in ids(answer)}
@@ -252,7 +253,8 @@ def test_no_list_breaks_a_filter_or_a_rule(shop, filters, rules, item, k):
 
 
 def test_a_server_lists_from_memory_and_goes_on_without_neo4j(shop, monkeypatch):
-    filters, graph = Filters(attributes=["color:red"], size="S"), shop.workspace.graph
+    filters = Filters(attributes=["color:red"], size="S", include_owned=True)
+    graph = shop.workspace.graph
     with shop.live.follow():
         assert shop.live.ready
         with shop.live.at_once():  # Any query would raise.
