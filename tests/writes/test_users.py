@@ -1,0 +1,65 @@
+"""Joining, exporting and erasing users."""
+
+import json
+from datetime import datetime
+
+import pytest
+
+from graphrec.errors import NotFoundError
+from graphrec.writes.events import Event, Recorded
+from graphrec.writes.users import Erased
+
+HEADER = "user_id,item_id,timestamp,split\n"
+OLD = HEADER + "ann,a,2020-01-01,\nann,b,,\nann,c,2020-01-02,test\nguest,c,,\nbob,a,,\n"
+
+
+def give_account(shop, user):
+    shop.workspace.graph.write_text(
+        f"MATCH (user:User {{id: '{user}'}}), (item:Item {{id: 'a'}}) "
+        "CREATE (user)-[:OWNS]->(:Locker {name: 'Ann', password_hash: 'x', at: datetime()})"
+        "-[:OWNS]->(:Note)-[:ABOUT]->(item)"
+    )
+
+
+def test_a_join_moves_all_and_a_late_retry_adds_nothing(shop, activity):
+    click = Event("visitor", "like", "a", key="k")
+    shop.events.record([click, Event("ann", "purchase", "b", key="k")])
+    give_account(shop, "visitor")
+    assert [shop.users.join("visitor", "ann") for _ in range(2)] == [1, 0]
+    assert shop.events.record([click]) == Recorded(0, 1)
+    assert activity("ann")[:2] == (["b"], ["a"])
+    assert len(shop.users.export("ann")["records"]) == 2
+    assert shop.stats()["users"] == 1
+
+
+def test_an_export_has_everything_but_secrets(shop, folder_of, cli):
+    shop.import_files(folder_of(interactions=OLD))
+    shop.catalog.put_outfit("mine", ["a", "b"], "ann", source="shopper")
+    give_account(shop, "ann")
+    exported = shop.users.export("ann")
+    assert json.loads(cli(shop, "users", "export", "ann").stdout) == exported
+    assert sorted(event["item"] for event in exported["events"]) == ["a", "b", "c"]
+    assert exported["outfits"][0]["items"] == ["a", "b"]
+    records = {record["record"]: record for record in exported["records"]}
+    assert set(records["Locker"]) == {"record", "name", "at", "links"}
+    assert records["Note"]["links"] == [{"id": "a", "link": "ABOUT"}]
+
+
+def test_old_files_do_not_bring_an_erased_user_back(shop, folder_of, activity):
+    files = folder_of(interactions=OLD, outfits="outfit_id,item_id,user_id\no,a,ann\no,b,\n")
+    shop.import_files(files)
+    shop.users.join("guest", "ann")
+    give_account(shop, "ann")
+    assert shop.users.erase("ann") == Erased(events=4, outfits=1, records=2)
+    assert any("erased: 6" in note for note in shop.import_files(files).notes)
+    assert shop.events.record([Event("ann", "view", "a", at=datetime(2020, 1, 1))]).new == 0
+    counts = shop.stats()
+    assert [counts[n] for n in ("users", "interactions", "test_interactions")] == [1, 1, 0]
+    assert not shop.workspace.graph.read_text("MATCH (n:Locker|Note|Outfit|TestUser) RETURN n")
+    with pytest.raises(NotFoundError):
+        shop.users.export("ann")
+
+    shop.events.record([Event("ann", "view", "b")])
+    shop.import_files(folder_of(interactions=HEADER + "guest,b,2150-01-01,\n"))
+    assert activity("ann") == ([], [], ["b"], [], True)
+    assert activity("guest") == (["b"], [], [], [], True)
