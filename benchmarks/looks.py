@@ -53,7 +53,8 @@ def report_auc(shop: Shop) -> None:
         )
         print(
             f"AUC of {len(wins)} test outfits, pieces drawn {how}: "
-            f"{wins.mean():.3f} ({low:.3f} to {high:.3f})"
+            f"{wins.mean():.3f} ({low:.3f} to {high:.3f}) against its own swap, "
+            f"{(np.sign(real[:, None] - scores).mean() + 1) / 2:.3f} against all swaps"
         )
     return None
 
