@@ -10,7 +10,7 @@ import pandas as pd
 
 from graphrec.errors import InputError
 from graphrec.model.model import padded
-from graphrec.model.ranking import Ranked, final_scores
+from graphrec.model.ranking import Ranked, final_scores, score_rows
 from graphrec.progress import bar
 from graphrec.recommend.answers import (
     MAX_K,
@@ -107,11 +107,7 @@ class Recommender(Steps):
         """The final score of each row. With given items and no user, that is the fit alone."""
         contexts, items = list(map(self._named, contexts)), list(map(self.shelf.item_named, items))
         self.shelf.places({*items, *(item for given in contexts for item in given)})
-        model = self.model_for(list(dict.fromkeys(users)))
-        askers, context = model.user_numbers(users), model.context_numbers(contexts)
-        fit_alone = np.array([not u and len(c) > 0 for u, c in zip(users, contexts, strict=True)])
-        candidates = model.item_numbers(items)[:, None]
-        return final_scores(model, askers, context, candidates, fit_alone)[:, 0]
+        return score_rows(self.model_for(list(dict.fromkeys(users))), users, contexts, items)
 
     def scores(self, items: Sequence[str], user: str | None, given: Sequence[str]) -> Scores:
         """Like `score`, for one user and context."""
