@@ -3,6 +3,7 @@
 import shutil
 import signal
 import time
+from contextlib import suppress
 from dataclasses import asdict
 from datetime import UTC, datetime
 from itertools import count
@@ -12,7 +13,7 @@ import pandas as pd
 
 from graphrec.curate.job import JobFolder
 from graphrec.curate.uploads import mapping_in, paths_in
-from graphrec.errors import GraphrecError
+from graphrec.errors import DatabaseError, GraphrecError
 from graphrec.ingest.rejects import FILE_NAME as REJECTS
 from graphrec.loaders.sheet import BadRowsError
 from graphrec.loaders.spreadsheet import from_text, save_csv
@@ -44,6 +45,10 @@ def run_job(shop: "Shop", folder: JobFolder) -> None:
     except Exception:
         log.exception("The job failed")
         outcome = {"state": "failed", "error": "The job met an unexpected error. See its log."}
+    if "error" in outcome:
+        with suppress(DatabaseError):
+            told = f"The {request['kind']} job {folder.id} failed: {outcome['error']}"
+            shop.journal.note("error", request["who"], told)
     folder.write("outcome", outcome | {"at": datetime.now(UTC)})
 
 

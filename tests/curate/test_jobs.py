@@ -1,5 +1,8 @@
 """Jobs are real processes, which any other process can follow and stop."""
 
+import signal
+import subprocess
+import sys
 from datetime import timedelta
 from io import BytesIO
 
@@ -10,6 +13,13 @@ from graphrec import Shop, progress
 from graphrec.curate import jobs as jobs_module
 from graphrec.errors import InputError
 from tests.serving import wait_for
+
+START_AND_DIE = """
+import io, os, signal, sys
+from graphrec import Shop
+Shop(sys.argv[1]).studio.jobs.start_import([("items.csv", io.BytesIO(b"item_id\\na"))], who="ada")
+os.killpg(os.getpid(), signal.SIGKILL)
+"""
 
 
 def files(**texts):
@@ -35,12 +45,14 @@ def test_an_upload_reads_its_own_photos_and_no_other_file(shop):
     assert [item.id for item in shop.studio.listings.items().entries if item.photo] == ["own"]
 
 
-def test_another_worker_follows_and_cancels_a_job(shop):
+def test_a_job_outlives_its_server_and_the_next_one_cancels_it(shop):
     with shop.workspace.writing():  # The job has to wait for its turn.
-        job = shop.studio.jobs.start_import(files(items="item_id\na"), who="ada@example.com")
-        elsewhere = Shop(shop.workspace.folder).studio.jobs
+        server = [sys.executable, "-c", START_AND_DIE, shop.workspace.folder]
+        assert subprocess.run(server, start_new_session=True).returncode == -signal.SIGKILL
+        elsewhere = shop.studio.jobs
+        [job] = elsewhere.all()
         wait_for(lambda: "Waiting for another" in "".join(elsewhere.get(job.id).log))
-        assert [(seen.state, seen.who) for seen in elsewhere.all()] == [("running", job.who)]
+        assert [(seen.state, seen.who) for seen in elsewhere.all()] == [("running", "ada")]
         with pytest.raises(InputError, match="Another import job is running"):
             elsewhere.start_import(files(items="item_id\nb"))
 

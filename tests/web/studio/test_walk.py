@@ -60,6 +60,7 @@ def test_from_upload_to_rollback(studio, served_shop, llm, tmp_path, assert_acce
     reaches(page, "Failed")
     expect(page.get_by_role("row").last).to_have_text(re.compile(r"^items.csv49.*<b>cheap</b>"))
     assert shop.stats()["items"] == 0
+    assert "import job" in shop.journal.page(kind="error").entries[0].text
 
     press(page, "Import the other rows")
     expect(page.get_by_role("heading", name="1 bad row left out")).to_be_visible()

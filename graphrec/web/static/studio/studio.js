@@ -4,24 +4,26 @@ const TYPING_MS = 200;
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
-function showLocalTimes() {
+function showLocalTimes(root) {
   const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-  for (const time of all("time")) time.textContent = format.format(new Date(time.dateTime));
+  for (const time of all("time", root)) time.textContent = format.format(new Date(time.dateTime));
 }
 
-// While a job runs, [data-live] parts are redrawn. Once a state changes, the whole page is.
+// While a job runs, the [data-live] parts are redrawn. A job's own page is redrawn whole once its
+// state changes; no other is, since it may hold a form that is half filled in.
 function watch(watched) {
   const poll = async () => {
     const response = document.hidden ? null : await fetch(location.href).catch(() => null);
     if (response && response.status < 500) {
       const fresh = parse(await response.text());
-      if (fresh.querySelector("[data-watch]")?.dataset.watch !== watched.dataset.watch) {
-        return location.assign(location.pathname);
-      }
+      const state = fresh.getElementById(watched.id)?.dataset.watch;
+      if (!watched.matches("[data-live]") && state !== watched.dataset.watch) return location.reload();
+      showLocalTimes(fresh);
       for (const part of all("[data-live]")) {
         const next = fresh.getElementById(part.id);
         if (next && !next.isEqualNode(part)) part.replaceWith(next);
       }
+      if (!state) return;
     }
     setTimeout(poll, POLL_MS);
   };
@@ -100,7 +102,7 @@ function copyOnClick(button) {
   });
 }
 
-showLocalTimes();
+showLocalTimes(document);
 suggestItems();
 all("[data-watch]").forEach(watch);
 all("[data-upload]").forEach(uploadWithProgress);
