@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from graphrec.errors import DatabaseError
+from graphrec.errors import UnreachableError
 from graphrec.model.activity import Activity
 from graphrec.store.changes import Feed
 from graphrec.store.graph import Graph
@@ -85,7 +85,7 @@ class HeldActivities(Activities):
             if all_in_doubt or stamps[slot] != seen[slot] or not (record or table.complete):
                 doubtful.add(user)
         if doubtful and not self._graph.down:
-            with suppress(DatabaseError):  # Then memory is the best that there is.
+            with suppress(UnreachableError):  # Then memory is the best that there is.
                 fresh = dict(self._read(doubtful))
                 return {user: r for user, r in records.items() if user not in doubtful} | fresh
         return records

@@ -4,7 +4,7 @@ import threading
 import time
 from contextlib import suppress
 
-from graphrec.errors import DatabaseError
+from graphrec.errors import UnreachableError
 from graphrec.model.model import Model
 from graphrec.recommend.activities import Activities
 from graphrec.recommend.recommender import Recommender
@@ -14,7 +14,6 @@ from graphrec.store.signals import CATALOG, Signals
 from graphrec.store.waiting import about_to_wait
 
 _MOST_CHANGED = 5_000  # Beyond this many items, it is as quick to read them all.
-_PATIENCE = 5  # Seconds that a caller waits for another thread's reading.
 
 
 class Current:
@@ -41,18 +40,23 @@ class Current:
             self.catch_up()
         elif self._is_behind(max_age) and not self._graph.down:
             about_to_wait()
-            if self._lock.acquire(timeout=_PATIENCE):
-                try:
-                    with suppress(DatabaseError):  # Then memory is the best that there is.
-                        if self._is_behind(max_age):
-                            self._catch_up()
-                finally:
-                    self._lock.release()
+            with suppress(UnreachableError):  # Then memory is the best that there is.
+                self._wait_until_current(max_age)
         return self._recommender
 
     def catch_up(self) -> None:
         with self._lock:
             self._catch_up()
+
+    def _wait_until_current(self, max_age: float | None) -> None:
+        while not self._lock.acquire(timeout=0.25):
+            if self._graph.down:  # The thread that has the lock may wait for minutes.
+                return
+        try:
+            if self._is_behind(max_age):
+                self._catch_up()
+        finally:
+            self._lock.release()
 
     def _is_behind(self, max_age: float | None) -> bool:
         too_old = max_age is not None and time.monotonic() - self._read_at > max_age

@@ -159,7 +159,10 @@ class Live:
 
     def _swap_in(self, version: int) -> None:
         current = self._load(version)
-        current.recommender().warm()
+        recommender = current.recommender()
+        recommender.warm()
+        # So that the first change of stock does not wait for its queries' plans.
+        recommender.with_changed(list(recommender.shelf.ids[:1]), outfits=False)
         current.catch_up()
         self._serving, self._loaded = current, {}
         log.info(f"Serving model {version}")

@@ -1,0 +1,151 @@
+"""A server's view of the graph and of the live model."""
+
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from graphrec import Shop
+from graphrec.errors import NotFoundError, UnreachableError
+from graphrec.recommend.answers import Filters
+from graphrec.writes.events import Event
+
+FAN = "navy-fan-0"
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 300  # Only so that a failure ends.
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def listed(shop, user=FAN):
+    return [result.id for result in shop.recommend(user, k=5, reasons=False).results]
+
+
+@pytest.fixture(scope="module")
+def writer(new_trained_shop):
+    return new_trained_shop()
+
+
+@pytest.fixture(scope="module")
+def worker(writer):
+    """Another process's view of the same workspace."""
+    with Shop(writer.workspace.folder) as shop, shop.live.follow():
+        assert shop.live.ready, shop.live.problem
+        yield shop
+
+
+def test_a_list_needs_no_query(worker):
+    with worker.live.at_once():
+        assert worker.recommend(FAN, reasons=False).personal
+
+
+def test_a_write_shows_in_another_workers_next_answer(writer, worker):
+    for write in (
+        lambda item: writer.events.record([Event(FAN, "purchase", item)]),
+        lambda item: writer.events.record([Event(FAN, "dislike", item)]),
+        lambda item: writer.catalog.set_stock([{"id": item, "stock": 0}]),
+        writer.catalog.hide,
+        writer.catalog.remove_item,
+    ):
+        best = listed(worker)[0]
+        write(best)
+        assert best not in listed(worker), write
+        assert best not in listed(writer)
+
+
+def test_an_erased_user_is_unknown_at_once(writer, worker):
+    assert worker.recommend("red-fan-0", reasons=False).personal
+    writer.users.erase("red-fan-0")
+    assert not worker.recommend("red-fan-0", reasons=False).personal
+    assert listed(worker, "red-fan-0") == listed(worker, None)
+
+
+def test_writes_and_imports_from_another_machine_arrive(writer, worker, tmp_path, folder_of):
+    shutil.copy(writer.workspace.folder / "graphrec.toml", tmp_path)
+    with Shop(tmp_path) as elsewhere:
+        for write in (
+            lambda item: elsewhere.events.record([Event(FAN, "purchase", item)]),
+            elsewhere.catalog.hide,
+            lambda item: elsewhere.import_files(
+                folder_of(interactions=f"user_id,item_id\n{FAN},{item}")
+            ),
+        ):
+            write(best := listed(worker)[0])
+            eventually(lambda: best not in listed(worker))
+
+
+def test_models_are_swapped_under_load_and_a_damaged_one_is_not(writer, worker):
+    models, done = writer.workspace.models, []
+
+    def ask():
+        versions = set()
+        while not done:
+            versions.add(worker.recommend(FAN, reasons=False).model)
+            time.sleep(0.005)
+        return versions
+
+    with ThreadPoolExecutor(1) as pool:
+        asking = pool.submit(ask)
+        try:
+            shutil.copy(models.path(1), models.path(2))
+            models.promote(2)
+            eventually(lambda: worker.live.version == 2)
+            models.path(3).write_bytes(b"damaged")
+            models.promote(3)
+            eventually(lambda: worker.live.problem)
+            assert worker.recommend(FAN, model=1, reasons=False).model == 1
+            assert worker.live.version == 2
+            models.rollback()
+            models.rollback()
+            eventually(lambda: worker.live.version == 1 and not worker.live.problem)
+        finally:
+            done.append(True)
+        assert asking.result() <= {1, 2}
+
+
+def test_an_item_written_while_serving_is_scored_from_its_content(writer, worker):
+    row = {"id": "new", "title": "navy top", "category": "Top", "color": "navy"}
+    writer.catalog.put_items([row])
+    assert worker.recommend(FAN, filters=Filters(only=["new"]), reasons=False).results
+
+    def scored():
+        assert not worker.live.problem
+        return worker.live.recommender().model.item_numbers(["new"])[0] >= 0
+
+    eventually(scored)
+
+
+def test_a_server_waits_for_a_model_and_outlives_its_database(writer, tmp_path, folder_of):
+    items = "item_id,slot\n" + "".join(f"navy-top-{n},top\n" for n in range(6))
+    with Shop(tmp_path) as shop, shop.live.follow():
+        try:
+            assert not shop.live.ready
+            with pytest.raises(NotFoundError, match="no live model"):
+                listed(shop)
+            shop.import_files(folder_of(items=items))
+            shop.workspace.models.promote(shop.add_model(writer.workspace.models.path(1)))
+            eventually(lambda: shop.live.ready)
+            before = listed(shop, None)
+
+            for process in psutil.Process().children():
+                if process.status() != psutil.STATUS_ZOMBIE and str(tmp_path) in process.cwd():
+                    process.kill()
+            eventually(lambda: shop.live.degraded)
+            assert shop.recommend().degraded
+            assert listed(shop, None) == before
+            with pytest.raises(UnreachableError):
+                shop.catalog.hide(before[0])
+
+            eventually(lambda: not shop.live.degraded)
+            shop.catalog.hide(before[0])
+            assert listed(shop, None) == before[1:]
+
+            shop.workspace.server.stop()
+            eventually(lambda: "has been stopped" in (shop.live.problem or ""))
+        finally:
+            shop.workspace.server.stop()
