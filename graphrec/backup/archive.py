@@ -7,7 +7,8 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,6 +17,7 @@ from graphrec.progress import bar
 
 FORMAT = 1
 MANIFEST = "graphrec-backup.json"
+_TIME = "$time"  # Some of the graph's marks are times.
 _CHUNK = 1 << 20
 # Whatever the standard library makes of a changed byte, which depends on where it lies.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, OSError, EOFError, RuntimeError)
@@ -58,8 +60,9 @@ class Writer:
                 write(chunk)
 
     def finish(self, manifest: Manifest) -> None:
-        content = {"format": FORMAT, **asdict(manifest), "sha256": self._digests}
-        self._archive.writestr(MANIFEST, json.dumps(content, indent=1), zipfile.ZIP_DEFLATED)
+        content = {"format": FORMAT, **vars(manifest), "sha256": self._digests}
+        text = json.dumps(content, indent=1, default=lambda time: {_TIME: time.isoformat()})
+        self._archive.writestr(MANIFEST, text, zipfile.ZIP_DEFLATED)
 
 
 @dataclass(frozen=True)
@@ -102,7 +105,7 @@ def is_backup(path: Path) -> bool:
 
 
 def _checked(archive: zipfile.ZipFile, path: Path) -> Reader:
-    content = dict(json.loads(archive.read(MANIFEST)))
+    content = dict(json.loads(archive.read(MANIFEST), object_hook=_with_times))
     if content.pop("format") > FORMAT:
         raise InputError(f"{path} was written by a newer graphrec. Upgrade to restore it.")
     digests = dict(content.pop("sha256"))
@@ -112,3 +115,7 @@ def _checked(archive: zipfile.ZipFile, path: Path) -> Reader:
                 raise ValueError(name)
     sizes = {name: archive.getinfo(name).file_size for name in digests}
     return Reader(Manifest(**content), sizes, archive.open)
+
+
+def _with_times(entry: dict[str, Any]) -> object:
+    return datetime.fromisoformat(entry[_TIME]) if _TIME in entry else entry

@@ -6,6 +6,7 @@ import shutil
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 from types import SimpleNamespace
 
 import pytest
@@ -114,7 +115,7 @@ def test_every_type_of_property_comes_back_exactly(shop, tmp_path):
         f"CREATE (n:Item:`Odd one` {{id: 'a', nan: 0.0 / 0, {properties}}}), "
         f"(n)-[:`BY HAND` {{{properties}}}]->(n)"
     )
-    schema.set_state(shop.workspace.graph, demo=True)
+    schema.set_state(shop.workspace.graph, demo=True, newest=(then := datetime.now(UTC)))
     shop.db.py2neo().run("MATCH (n:Item) SET n.bytes = $bytes", bytes=bytearray(b"\0\xff"))
     shop.db.backup(tmp_path / "file")
     shop.db.restore(tmp_path / "file", overwrite=True)
@@ -127,7 +128,7 @@ def test_every_type_of_property_comes_back_exactly(shop, tmp_path):
     assert [value for value, row in zip(VALUES * 2, rows, strict=True) if not row["same"]] == []
     [odd] = graph.read_text("MATCH (n:Item) RETURN isNaN(n.nan) AS nan, n.bytes AS bytes")
     assert odd == {"nan": True, "bytes": b"\0\xff"}
-    assert schema.state(graph)["demo"]
+    assert (schema.state(graph)["demo"], schema.state(graph)["newest"]) == (True, then)
 
 
 def test_writes_between_its_queries_leave_a_backup_whole(shop, tmp_path, monkeypatch):
