@@ -100,10 +100,10 @@ async def check_csrf(request: Request) -> None:
     """Whatever is not a read shows the page's token: as the field `csrf`, or in X-CSRF-Token."""
     if request.method == "GET":
         return
-    shown = request.headers.get("x-csrf-token") or (await request.form()).get("csrf")
+    shown = request.headers.get("x-csrf-token") or str((await request.form()).get("csrf"))
     from_here = request.headers.get("sec-fetch-site", "same-origin") == "same-origin"
-    comparable = isinstance(shown, str) and shown.isascii()
-    if not (from_here and comparable and hmac.compare_digest(shown, request.state.viewer.csrf)):
+    genuine = shown.isascii() and hmac.compare_digest(shown, request.state.viewer.csrf)
+    if not (from_here and genuine):
         raise HTTPException(403, "This form has expired. Go back, reload the page and try again.")
 
 

@@ -11,6 +11,7 @@ from graphrec.shopping.sizes import chart_order
 @pytest.fixture(scope="module")
 def shop(new_trained_shop):
     shop = new_trained_shop()
+    shop.enrich(offline=True)
     titles = {"cafe": "Tailored Café coat", "kana": "白いシャツです"}
     shop.catalog.put_items([{"item_id": id, "title": title} for id, title in titles.items()])
     return shop

@@ -126,8 +126,8 @@ def test_the_shop_works_by_keyboard_without_javascript(new_page, site):
 
     register(page, "bob@example.com")
     page.goto("/browse")
-    page.get_by_text("Color", exact=True).press("Enter")
-    enter(page.get_by_role("link", name="Reds"))
+    page.get_by_text("Category", exact=True).press("Enter")
+    enter(page.locator(".menu").get_by_role("link", name="Top"))
     enter(page.get_by_role("link", name="red top").first)
     page.get_by_label("S", exact=True).press("ArrowRight")
     enter(page.get_by_role("button", name="Add to cart"))
@@ -154,7 +154,8 @@ def test_markup_stays_text_and_pages_fit_a_phone(new_page, site, served_shop, as
     expect(page.locator("#comments .prose")).to_have_text(MARKUP)
     press(page, "Add to cart")
     expect(page.locator("#cart-link")).to_have_text("Cart 1")
-    assert page.get_by_role("main").inner_text().count(MARKUP) == 6
+    shown = page.locator("h1, .facts .prose, .attributes dd, #comments bdi")
+    expect(shown).to_have_text([MARKUP] * 5)
 
     for address in (
         url("/item", id=MARKUP),
