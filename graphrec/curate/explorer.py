@@ -78,7 +78,7 @@ class Explorer:
         return Scene().add(value for row in rows for value in row.values())
 
     def why(self, item: str, user: str | None = None, given: Sequence[str] = ()) -> Scene:
-        """The item and the given ones, with the path that each reason rests on."""
+        """The item first, then the given ones and the path that each reason rests on."""
         graph, user = self._workspace.graph, user and self._workspace.customers().user_id(user)
         reasons = self._live.recommender().explain(item, user, given).reasons
         scene = Scene().add(row["item"] for row in graph.read("curate/nodes", ids=[item, *given]))

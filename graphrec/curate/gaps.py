@@ -13,7 +13,7 @@ GAPS = {
     "stock": ("Wanted, but not for sale", "Looks or shoppers chose them. Lists leave them out."),
     "undescribed": ("Not in the catalogue", "Only looks or events name them. Import their rows."),
     "photo": ("No photo", "The model knows them only by their words and their shoppers."),
-    "color": ("No colour", "Looks cannot be matched by colour. Run enrich, or correct them."),
+    "color": ("No color", "Looks cannot be matched by color. Run enrich, or correct them."),
     "price": ("No price", "They pass no budget and no price filter."),
     "title": ("No title", "They are shown under the name of their category."),
     "looks": ("In no look", "Add looks with them, so that the model learns what they go with."),
@@ -47,7 +47,7 @@ class Gaps:
     def __init__(self, workspace: Workspace, listings: Listings) -> None:
         self._workspace, self._listings = workspace, listings
 
-    def all(self, examples: int = 8) -> list[Gap]:
+    def all(self, examples: int = 12) -> list[Gap]:
         """Each gap that some item has."""
         gaps = self._find(None, 1, examples)
         return [gap for gap in gaps.values() if gap.items.total]

@@ -12,6 +12,6 @@ def overview(desk: TheDesk) -> Response:
         counts=shop.stats(),
         model=(live := models.live()) and models.describe(live),
         waiting=shop.studio.listings.waiting_looks(),
-        looks=shop.studio.listings.outfits(size=3, status="public").entries,
+        looks=shop.studio.listings.outfits(size=4, status="public").entries,
         jobs=shop.studio.jobs.all()[:5],
     )

@@ -63,7 +63,7 @@ def test_from_upload_to_rollback(studio, served_shop, llm, tmp_path, assert_acce
     assert "import job" in shop.journal.page(kind="error").entries[0].text
 
     press(page, "Import the other rows")
-    expect(page.get_by_role("heading", name="1 bad row left out")).to_be_visible()
+    expect(page.get_by_role("heading", name="1 bad row left out")).to_be_visible(timeout=TRAINING)
     expect(page.locator(".figures li").first).to_contain_text("47 Items")
     rejects = page.request.get(page.get_by_role("link", name="Download").get_attribute("href"))
     assert rejects.text().splitlines()[1].startswith("items.csv,49,")

@@ -3,15 +3,16 @@ const token = (name) => getComputedStyle(document.documentElement).getPropertyVa
 const LONGEST_CAPTION = 36;
 const FEW_LINKS = 30; // Up to so many, each is labelled.
 const CLOSEST_FIT = 1.3;
+const NODE_ROOM = 140; // The side of the square that a node has to itself, on average.
 
 export const wordsOf = (type) => type.toLowerCase().replaceAll("_", " ");
 
 const STYLE = Object.entries({
   node: {
     "background-color": "data(color)", "border-color": token("--edge"), "border-width": 1,
-    width: 24, height: 24, label: "data(caption)", color: token("--ink"), "font-size": 12,
+    width: 24, height: 24, label: "data(caption)", color: token("--ink"), "font-size": 13,
     "font-family": "system-ui, sans-serif", "text-valign": "bottom", "text-margin-y": 4,
-    "text-wrap": "wrap", "text-max-width": 100, "min-zoomed-font-size": 6,
+    "text-wrap": "wrap", "text-max-width": 100, "min-zoomed-font-size": 7,
     "text-outline-color": token("--wash"), "text-outline-width": 2,
   },
   "node[label = 'Family']": { shape: "diamond", "font-weight": 600, "font-size": 14 },
@@ -25,8 +26,8 @@ const STYLE = Object.entries({
   },
   "edge[type = 'SIMILAR_TO']": { "target-arrow-shape": "none", "line-style": "dashed" },
   "edge.labelled, edge.lit": {
-    label: "data(caption)", "font-size": 10, color: token("--muted"), "text-rotation": "autorotate",
-    "text-outline-color": token("--wash"), "text-outline-width": 3, "min-zoomed-font-size": 6,
+    label: "data(caption)", "font-size": 11, color: token("--muted"), "text-rotation": "autorotate",
+    "text-outline-color": token("--wash"), "text-outline-width": 3, "min-zoomed-font-size": 7,
   },
   "edge.lit": { width: 3 },
   "node.chosen": { "border-color": token("--accent"), "border-width": 3 },
@@ -55,17 +56,37 @@ export class Canvas {
   }
 
   arrange() {
-    const spaced = { nodeDimensionsIncludeLabels: true, animate: false, fit: false };
-    const forces = { name: "cose", randomize: false, idealEdgeLength: 70, nodeRepulsion: 40000, nodeOverlap: 20, componentSpacing: 60 };
+    // A box of the canvas's own shape, with room for each node, wastes none of it.
+    const shape = this.cy.width() / this.cy.height();
+    const h = NODE_ROOM * Math.sqrt(this.cy.nodes().length / shape);
+    const forces = { name: "cose", randomize: false, nodeRepulsion: 100000, boundingBox: { x1: 0, y1: 0, w: h * shape, h } };
     const grid = { name: "grid", condense: true, avoidOverlapPadding: 24 };
-    this.cy.layout({ ...(this.cy.edges().length ? forces : grid), ...spaced }).run();
+    this.cy.layout({ ...(this.cy.edges().length ? forces : grid), nodeDimensionsIncludeLabels: true, animate: false }).run();
+    this.fit();
+  }
+
+  // Each path gets a lane that leads away from `root`: to the right, or on a phone downwards.
+  arrangePaths(root, paths) {
+    const placed = new Set([root]);
+    const wide = this.cy.width() > this.cy.height();
+    const place = (key, step, lane) =>
+      this.cy.getElementById(key).position(wide ? { x: 180 * step, y: 130 * lane } : { x: 115 * lane, y: 165 * step });
+    let lanes = 0;
+    for (const path of [...paths, ...this.cy.nodes().map((node) => [node.id()])]) {
+      const steps = (path.at(-1) === root ? path.toReversed() : path).filter((key) => key !== root);
+      const fresh = steps.filter((key) => !placed.has(key));
+      for (const key of fresh) place(key, steps.indexOf(key) + 1, lanes);
+      for (const key of fresh) placed.add(key);
+      if (fresh.length) lanes += 1;
+    }
+    place(root, -0.3, (lanes - 1) / 2);
     this.fit();
   }
 
   // Each family is a flower of its values, and the largest come first.
   arrangeFamilies() {
     const members = (family) => family.incomers("node").sort((a, b) => a.data("color").localeCompare(b.data("color")));
-    const radius = (family) => 50 + 9 * members(family).length;
+    const radius = (family) => 60 + 9 * members(family).length;
     const families = this.cy.nodes("[label = 'Family']").sort((a, b) => radius(b) - radius(a));
     const area = families.reduce((sum, family) => sum + (2 * radius(family) + 90) ** 2, 0);
     const width = 1.1 * Math.sqrt((area * this.cy.width()) / this.cy.height());
@@ -77,19 +98,19 @@ export class Canvas {
       const [x, y] = [left + side / 2, top + height / 2];
       family.position({ x, y });
       members(family).forEach((value, n, all) => {
-        const angle = (2 * Math.PI * n) / all.length;
+        const angle = (2 * Math.PI * n) / all.length - Math.PI / 2;
         value.position({ x: x + radius(family) * Math.cos(angle), y: y + radius(family) * Math.sin(angle) });
       });
       left += side;
     });
     this.cy.nodes("[label = 'AttributeValue']").style({ width: 40, height: 40, "font-size": 16 });
-    families.style({ "font-size": 20, "background-color": token("--paper") });
+    families.style({ "font-size": 20, "text-valign": "center", "text-margin-y": 0, "background-opacity": 0, "border-width": 0 });
     this.cy.edges().removeClass("labelled").style({ "line-color": token("--edge"), "line-opacity": 0.35, "target-arrow-shape": "none" });
     this.fit();
   }
 
   fit() {
-    this.cy.resize().fit(undefined, 36);
+    this.cy.resize().fit(undefined, 28);
     if (this.cy.zoom() > CLOSEST_FIT) this.cy.zoom(CLOSEST_FIT).center();
   }
 

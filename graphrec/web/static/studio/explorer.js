@@ -18,7 +18,7 @@ const kindOf = ({ label, properties }) =>
   ({ AttributeValue: wordsOf(properties.kind ?? ""), Outfit: "look" })[label] ?? wordsOf(label);
 
 function entry(node, aside) {
-  const mark = node.photo ? element("img", { src: node.photo, alt: "" }) : element("span", { className: "dot" });
+  const mark = node.photo ? element("img", { src: node.photo, alt: "" }) : element("span", { className: `dot ${node.label.toLowerCase()}` });
   if (!node.photo) mark.style.background = node.color;
   const onclick = () => {
     choose(node.key);
@@ -62,6 +62,7 @@ async function expand(key) {
     return;
   }
   const step = steps.get(key) ?? 0;
+  byId("told").textContent = "Fetching its neighbours…";
   const response = await fetch(`/studio/explorer/neighbours?${new URLSearchParams({ key, step })}`).catch(() => null);
   if (!response?.ok || response.redirected) {
     byId("told").textContent = "Its neighbours could not be fetched. Reload the page.";
@@ -91,6 +92,7 @@ const { ask, scene: text } = byId("explorer").dataset;
 const scene = JSON.parse(text);
 add(scene);
 if (ask === "color_map") canvas.arrangeFamilies();
+else if (ask === "reasons") canvas.arrangePaths(scene.nodes[0].key, scene.trails.map((trail) => trail.nodes));
 else canvas.arrange();
 scene.trails.forEach(listTrail);
 byId("expand").onclick = () => expand(chosen);
