@@ -45,7 +45,7 @@ def save_files(workspace: Workspace, writer: Writer, model: int | None) -> None:
             _save_database(writer, name, path)
         else:
             with path.open("rb") as file:
-                writer.add(name, file, compress=False)
+                writer.add(name, file, compress=not name.startswith("photos/"))
 
 
 def load_files(workspace: Workspace, reader: Reader) -> None:
