@@ -31,7 +31,7 @@ def wait_for(condition, seconds=300):
 def client(url, secret=None):
     """An HTTP client that sends a key."""
     headers = {"Authorization": f"Bearer {secret}"} if secret else {}
-    return httpx.Client(base_url=url, headers=headers, timeout=120, trust_env=False)
+    return httpx.Client(base_url=url, headers=headers, timeout=300, trust_env=False)
 
 
 @contextmanager

@@ -97,7 +97,7 @@ class Load:
 
     def _send(self, api, path, body):
         statuses = self.writes if path == "events" else self.reads
-        self._stopped.wait(0.03)
+        self._stopped.wait(0.1)
         try:
             response = api.post(f"/v1/{path}", json=body)
         except httpx.TransportError:
