@@ -9,6 +9,7 @@ import pandas as pd
 
 from graphrec.recommend.shelf import Shelf
 from graphrec.store.graph import Graph
+from graphrec.store.waiting import about_to_wait
 
 _REST = 100  # A count is kept for this many times as long as it took: 1% of one of Neo4j's cores.
 
@@ -23,6 +24,8 @@ class Trends:
 
     def refresh(self) -> None:
         """If it is due. While one thread counts, the others go on with the count before."""
+        if not self._due:  # The first count is waited for, whichever thread makes it.
+            about_to_wait()
         if time.monotonic() >= self._due and self._counting.acquire(blocking=not self._due):
             try:
                 if (start := time.monotonic()) >= self._due:
