@@ -53,4 +53,6 @@ def _cells(table: str, number: int, row: Given) -> dict[str, str]:
         cells[field] = checked_text(f"Row {number}: {name}", text).strip()
     if cells.get("sku") == "":
         del cells["sku"]
+    if cells.get("size") and "sku" not in cells:  # It would set the stock of every size.
+        raise InputError(f"Row {number}: give the size's sku, or no size to mean the whole item.")
     return cells

@@ -42,6 +42,8 @@ def test_one_bad_row_stops_all(shop):
             shop.catalog.put_items([{"id": "good"}, bad])
     with pytest.raises(NotFoundError, match="'x'"):
         shop.catalog.set_stock([{"id": "a", "stock": 0}, {"id": "x", "stock": 0}])
+    with pytest.raises(InputError, match="the size's sku"):
+        shop.catalog.set_stock([{"id": "a", "size": "M", "stock": 0}])
     assert shop.stats()["items"] == 5
     assert item(shop, "a").available
 
