@@ -265,17 +265,28 @@ class Shop(Parts):
         with self.workspace.writing():
             return self.workspace.models.add(model)
 
-    def promote(self, version: int) -> None:
-        with self.workspace.writing():
-            self._make_live(version)
+    def promote(self, version: int, *, refresh: bool = True) -> None:
+        """Make a version live at once. Then `refresh_model`, or else leave that to a server."""
+        models = self.workspace.models
+        models.describe(models.resolve(version))  # This refuses a damaged file.
+        models.promote(version)
+        self._after_swap(refresh)
 
-    def rollback(self) -> int:
-        """Make live the model that was live before, and return its version."""
-        with self.workspace.writing():
-            version = self.workspace.models.rollback()
-            self.score_new_items()
-            self._write_pairings()
+    def rollback(self, *, refresh: bool = True) -> int:
+        """Like `promote`, for the model that was live before. Returns its version."""
+        version = self.workspace.models.rollback()
+        self._after_swap(refresh)
         return version
+
+    def refresh_model(self) -> int:
+        """Score and count the live model's new items, and make the pairings that model's."""
+        from graphrec.recommend.pairings import pairings_are_stale
+
+        with self.workspace.writing():
+            count, version = self.score_new_items(), self.workspace.models.live()
+            if version and pairings_are_stale(self.workspace.graph, version):
+                self._write_pairings()
+        return count
 
     def demo(self) -> DemoShop:
         """Generate a small shop, import it and train on it."""
@@ -304,7 +315,18 @@ class Shop(Parts):
         chosen = choose_device(device or self.workspace.settings.device)
         return chosen, load_snapshot(Path(snapshot)) if snapshot else self.hetero_data()
 
-    def _make_live(self, version: int, catalog: HeteroData | None = None) -> None:
+    def _after_swap(self, refresh: bool) -> None:
+        from graphrec.recommend.new_items import ask_for_refresh
+
+        if not refresh:
+            ask_for_refresh(self.workspace)
+            return
+        try:
+            self.refresh_model()
+        except GraphrecError as error:  # The swap itself has succeeded.
+            log.warning(f"New items and pairings wait for `graphrec models refresh`: {error}")
+
+    def _make_live(self, version: int, catalog: HeteroData) -> None:
         from graphrec.newcomers import score_new_items
 
         score_new_items(self.workspace, self.workspace.models.resolve(version), catalog)

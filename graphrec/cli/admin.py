@@ -77,7 +77,7 @@ def add(file: Path, workspace: Workspace = None) -> None:
 def refresh(workspace: Workspace = None) -> None:
     """Score the items that the live model has not seen, from their content."""
     with Shop(workspace) as shop:
-        say(f"New items scored: {shop.score_new_items():,}.")
+        say(f"New items scored: {shop.refresh_model():,}.")
 
 
 @db.command()

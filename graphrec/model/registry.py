@@ -1,10 +1,12 @@
 """A workspace's model versions: numbered files, and the order in which they went live."""
 
 import json
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from filelock import FileLock
 
 from graphrec.errors import InputError, NotFoundError
 from graphrec.files import write_atomically
@@ -23,7 +25,7 @@ class Version:
 
 
 class Registry:
-    """Callers hold the workspace's lock while they change it."""
+    """Callers hold the workspace's lock to `add`. A change of the live one waits for no import."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -84,17 +86,22 @@ class Registry:
         return version
 
     def promote(self, version: int) -> None:
-        if self.resolve(version) != self.live():
-            self._save_history([*self._history(), version])
+        with self._changing():
+            if self.resolve(version) != self.live():
+                self._save_history([*self._history(), version])
 
     def rollback(self) -> int:
         """Make live the model that was live before this one."""
-        history = self._history()[:-1]
-        if not history:
-            raise NotFoundError("No model was live before this one.")
-        self.resolve(history[-1])
-        self._save_history(history)
+        with self._changing():
+            history = self._history()[:-1]
+            if not history:
+                raise NotFoundError("No model was live before this one.")
+            self.resolve(history[-1])
+            self._save_history(history)
         return history[-1]
+
+    def _changing(self) -> AbstractContextManager:
+        return FileLock(self.folder / "live.lock") if self.folder.exists() else nullcontext()
 
     def _numbers(self) -> list[int]:
         names = (path.stem for path in self.folder.glob("*.safetensors"))

@@ -1,4 +1,4 @@
-"""Having the items that are written while serving scored from their content.
+"""Having new items scored from their content, after a write or a change of model while serving.
 
 That needs torch, so it runs in a process of its own. Workers then load the result like any model.
 """
@@ -6,7 +6,9 @@ That needs torch, so it runs in a process of its own. Workers then load the resu
 import subprocess
 import sys
 import time
+import uuid
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 from filelock import FileLock, Timeout
@@ -19,23 +21,33 @@ from graphrec.workspace import Workspace
 QUIET_SECONDS = 2  # Since the last write, so that many are scored together.
 LONGEST_WAIT = 30  # Seconds, however many writes follow.
 _RETRY_SECONDS = 300
+_ASKED_FILE = "refresh.asked"
+
+
+def ask_for_refresh(workspace: Workspace) -> None:
+    """A file, so that a change of model cannot fail halfway for want of Neo4j."""
+    write_atomically(workspace.folder / _ASKED_FILE, uuid.uuid4().hex.encode())
 
 
 class NewItems:
-    """The graph's mark `to_score` changes with each write; a file has the last one dealt with."""
+    """A mark changes with each write and each asking. A file has the last one dealt with."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._asked = workspace.folder / _ASKED_FILE
         self._done = workspace.folder / "scored"
         self._log = workspace.folder / "scored.log"
         self._mark: str | None = None
+        self._last_asking = ""
         self._due = self._latest = self._not_before = 0.0
         self._process: subprocess.Popen[bytes] | None = None
 
     def tend(self) -> None:
         """Call this about every second."""
-        mark, now = state(self._workspace.graph).get("to_score"), time.monotonic()
-        if mark is None or self._is_done(mark):
+        if (asking := _text(self._asked)) != self._last_asking:
+            self._last_asking, self._not_before = asking, 0  # What failed was another model.
+        mark, now = state(self._workspace.graph).get("to_score", "") + asking, time.monotonic()
+        if not mark or self._is_done(mark):
             self._mark = None
             return
         if mark != self._mark:
@@ -52,7 +64,7 @@ class NewItems:
             self._process.terminate()
 
     def _is_done(self, mark: str) -> bool:
-        return self._done.exists() and self._done.read_text() == mark
+        return _text(self._done) == mark
 
     def _score(self, mark: str) -> None:
         command = [sys.executable, "-m", "graphrec", "models", "refresh"]
@@ -68,3 +80,7 @@ class NewItems:
             self._not_before = time.monotonic() + _RETRY_SECONDS
             raise ModelError(f"`graphrec models refresh` failed. Its output is in {self._log}.")
         write_atomically(self._done, mark.encode())
+
+
+def _text(file: Path) -> str:
+    return file.read_text() if file.exists() else ""

@@ -9,10 +9,15 @@ from graphrec.model.ranking import best_of, chunks, marks, without
 from graphrec.recommend.answers import Filters
 from graphrec.recommend.recommender import Recommender
 from graphrec.recommend.sieve import sieve_for
+from graphrec.store.graph import Graph
 
 _MOST_ITEMS = 10_000  # The most used ones; the edges are for browsing, not for serving.
 _PER_SLOT = 2
 _ITEMS_AT_ONCE = 256
+
+
+def pairings_are_stale(graph: Graph, version: int) -> bool:
+    return graph.read("serve/pairings_stale", model=version)[0]["stale"]
 
 
 def write_pairings(recommender: Recommender) -> None:

@@ -8,8 +8,10 @@ import psutil
 import pytest
 
 from graphrec import Shop
-from graphrec.errors import NotFoundError, UnreachableError
+from graphrec.errors import ModelError, NotFoundError, UnreachableError
 from graphrec.recommend.answers import Filters
+from graphrec.recommend.live import MustWait
+from graphrec.recommend.trends import Trends
 from graphrec.writes.events import Event
 
 FAN = "navy-fan-0"
@@ -42,6 +44,12 @@ def worker(writer):
 def test_a_list_needs_no_query(worker):
     with worker.live.at_once():
         assert worker.recommend(FAN, reasons=False).personal
+
+
+def test_the_event_loop_does_not_wait_for_another_threads_first_count(worker):
+    trends = Trends(worker.workspace.graph)
+    with trends._counting, worker.live.at_once(), pytest.raises(MustWait):
+        trends.refresh()
 
 
 def test_a_write_shows_in_another_workers_next_answer(writer, worker):
@@ -118,6 +126,36 @@ def test_an_item_written_while_serving_is_scored_from_its_content(writer, worker
         return worker.live.recommender().model.item_numbers(["new"])[0] >= 0
 
     eventually(scored)
+
+
+def test_a_swap_waits_for_nothing_and_the_server_then_refreshes_the_model(writer, worker):
+    writer.catalog.put_items([{"id": "newer", "title": "red top", "category": "Top"}])
+    version = writer.add_model(writer.workspace.models.path(1))
+    with writer.workspace.writing():  # As a long import would.
+        worker.promote(version, refresh=False)
+        assert worker.rollback(refresh=False) == 1
+        worker.promote(version, refresh=False)
+
+    def refreshed():
+        assert not worker.live.problem
+        served = worker.live.recommender()
+        named = served.graph.read_text("MATCH ()-[p:GOES_WITH]->() RETURN DISTINCT p.model AS v")
+        scored = served.model.item_numbers(["newer"])[0] >= 0
+        return served.version == version and scored and named == [{"v": version}]
+
+    eventually(refreshed)
+
+
+def test_a_rollback_succeeds_though_new_items_cannot_be_scored(writer, monkeypatch):
+    def fail(*_):
+        raise ModelError("The encoder is missing.")
+
+    monkeypatch.setattr("graphrec.newcomers.score_new_items", fail)
+    models = writer.workspace.models
+    before = models.live()
+    writer.promote(writer.add_model(models.path(1)))
+    assert models.live() != before
+    assert writer.rollback() == models.live() == before
 
 
 def test_a_server_waits_for_a_model_and_outlives_its_database(writer, tmp_path, folder_of):
