@@ -1,6 +1,7 @@
 """How often a key, or an address that uses a public key, may call."""
 
 import math
+import threading
 import time
 from ipaddress import IPv6Address, IPv6Network
 
@@ -16,9 +17,12 @@ class Rate:
     def __init__(self, limit: RateLimitItem, what: str) -> None:
         self._limit, self._what = limit, what
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._lock = threading.Lock()  # The storage restarts its timer without one.
 
     def spend(self, who: str, cost: int = 1) -> None:
-        if cost and not self._limiter.hit(self._limit, who, cost=cost):
+        with self._lock:
+            allowed = not cost or self._limiter.hit(self._limit, who, cost=cost)
+        if not allowed:
             wait = self._limiter.get_window_stats(self._limit, who).reset_time - time.time()
             seconds = max(1, math.ceil(wait))
             raise Refusal(

@@ -22,7 +22,8 @@ class ListAsk(FilteredAsk):
 
     @property
     def quick(self) -> bool:
-        return not self.reasons and self.model is None
+        outfits = self.filters and self.filters.outfits  # Another thread may be reading them.
+        return not (self.reasons or outfits) and self.model is None
 
 
 class RecommendAsk(ListAsk):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from graphrec.api.apart import run_apart
 from graphrec.api.bodies import Version
 from graphrec.api.endpoint import Group, TheCaller
 from graphrec.errors import UnreachableError
@@ -38,8 +37,7 @@ def list_models(caller: TheCaller) -> Models:
 @route("POST /v1/models/{version}/promote", "admin")
 def promote_model(caller: TheCaller, version: Version) -> LiveModel:
     """Make a version live. Each worker answers with the old one until it has loaded this."""
-    caller.shop.workspace.models.resolve(version)
-    run_apart(_with_database(caller.shop), Shop.promote, version)
+    _with_database(caller.shop).promote(version, refresh=False)
     caller.note(f"Made model {version} live")
     return LiveModel(version)
 
@@ -47,13 +45,13 @@ def promote_model(caller: TheCaller, version: Version) -> LiveModel:
 @route("POST /v1/models/rollback", "admin")
 def roll_back_model(caller: TheCaller) -> LiveModel:
     """Make live the version that was live before."""
-    version = run_apart(_with_database(caller.shop), Shop.rollback)
+    version = _with_database(caller.shop).rollback(refresh=False)
     caller.note(f"Rolled back to model {version}")
     return LiveModel(version)
 
 
 def _with_database(shop: Shop) -> Shop:
-    """Another process would start a Neo4j that someone has stopped on purpose."""
+    """A worker cannot load another model without Neo4j."""
     if shop.live.degraded:
         raise UnreachableError("A model cannot be changed while Neo4j is down.")
     return shop
