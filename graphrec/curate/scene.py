@@ -23,7 +23,7 @@ class Node:
     key: str  # Neo4j's element id.
     label: str
     caption: str
-    color: str  # Its label's, or a color value's own.
+    color: str  # Its label's, or a color value's own: transparent if that is unknown.
     photo: str | None
     properties: dict[str, Any]
 
@@ -75,9 +75,10 @@ def _node(node: Any) -> Node | None:
         return None
     look = looks[label]
     caption = next(filter(None, map(node.get, look["caption"])), label)
-    is_color = label == "AttributeValue" and node.get("kind") == "color"
-    shade = closest_known("color", node["name"]) if is_color else None
-    color = (shade and shade.hex) or look["color"]
+    color = look["color"]
+    if label == "AttributeValue" and node.get("kind") == "color":
+        shade = closest_known("color", node["name"])
+        color = (shade and shade.hex) or "transparent"
     return Node(node.element_id, label, str(caption), color, node.get("photo"), _shown(node, look))
 
 

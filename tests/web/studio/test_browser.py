@@ -102,7 +102,7 @@ def test_why_leads_from_a_preview_to_the_path_with_photos(studio, assert_accessi
 def test_a_removal_asks_first(studio, served_shop):
     studio.goto("/studio/looks?search=red-look-01")
     for answer, left in (("No, keep it", 1), ("Yes, remove", 0)):
-        studio.get_by_role("button", name="Remove red-look-01").click()
+        studio.get_by_role("button", name="Remove the look red-look-01").click()
         studio.get_by_role("button", name=answer).click()
         expect(studio.locator(".looks > li")).to_have_count(left)
         assert served_shop.studio.listings.outfits(search="red-look-01").total == left

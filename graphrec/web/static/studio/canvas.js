@@ -3,7 +3,8 @@ const token = (name) => getComputedStyle(document.documentElement).getPropertyVa
 const LONGEST_CAPTION = 36;
 const FEW_LINKS = 30; // Up to so many, each is labelled.
 const CLOSEST_FIT = 1.3;
-const NODE_ROOM = 140; // The side of the square that a node has to itself, on average.
+const FULL_RING = 16;
+const NODE_ROOM = 150; // The side of the square that a node has to itself, on average.
 
 export const wordsOf = (type) => type.toLowerCase().replaceAll("_", " ");
 
@@ -16,6 +17,7 @@ const STYLE = Object.entries({
     "text-outline-color": token("--wash"), "text-outline-width": 2,
   },
   "node[label = 'Family']": { shape: "diamond", "font-weight": 600, "font-size": 14 },
+  "node[color = 'transparent']": { "background-opacity": 0, "border-style": "dashed" },
   "node[photo]": {
     shape: "round-rectangle", width: 60, height: 80, "background-color": token("--paper"),
     "background-image": "data(photo)", "background-fit": "contain", "border-color": token("--line"),
@@ -56,12 +58,29 @@ export class Canvas {
   }
 
   arrange() {
+    const hub = this.cy.nodes().max((node) => node.degree()).ele;
+    if (this.cy.nodes().length > 2 && hub.neighborhood("node").length === this.cy.nodes().length - 1) {
+      return this.#arrangeAround(hub);
+    }
     // A box of the canvas's own shape, with room for each node, wastes none of it.
     const shape = this.cy.width() / this.cy.height();
     const h = NODE_ROOM * Math.sqrt(this.cy.nodes().length / shape);
     const forces = { name: "cose", randomize: false, nodeRepulsion: 100000, boundingBox: { x1: 0, y1: 0, w: h * shape, h } };
     const grid = { name: "grid", condense: true, avoidOverlapPadding: 24 };
     this.cy.layout({ ...(this.cy.edges().length ? forces : grid), nodeDimensionsIncludeLabels: true, animate: false }).run();
+    this.fit();
+  }
+
+  // A star is an oval of the canvas's shape. A crowded one has two.
+  #arrangeAround(hub) {
+    const others = this.cy.nodes().not(hub);
+    const [crowded, stretch] = [others.length > FULL_RING, Math.sqrt(this.cy.width() / this.cy.height())];
+    const radius = Math.max(190, (crowded ? 12 : 20) * others.length);
+    hub.position({ x: 0, y: 0 });
+    others.forEach((node, n) => {
+      const [angle, far] = [(2 * Math.PI * n) / others.length, crowded && n % 2 ? 0.7 * radius : radius];
+      node.position({ x: far * stretch * Math.cos(angle), y: (far / stretch) * Math.sin(angle) });
+    });
     this.fit();
   }
 
