@@ -12,7 +12,6 @@ from graphrec.looks.brief import Brief
 from graphrec.looks.rack import Rack
 from graphrec.progress import examples
 from graphrec.recommend.answers import Filters
-from graphrec.recommend.rulebook import hidden_by
 from graphrec.recommend.sieve import Sieve
 
 _ROUNDING = 1e-9  # Prices that add up to just the budget are within it.
@@ -27,10 +26,8 @@ class Asker:
         [activity], [number] = self._askers.activities, self._askers.numbers
         self.taste = rack.scoring.taste(self._askers.model, number)
         self.user, self.personal = user if activity else None, self._askers.personal
-        self.owned, self.disliked = np.zeros((2, len(shelf.items)), bool)
-        if activity:
-            for marks, ids in ((self.owned, activity.bought), (self.disliked, activity.disliked)):
-                marks[[shelf.place_of[name] for name in ids if name in shelf.place_of]] = True
+        self.owned = shelf.marking(activity.bought if activity else ())
+        self.disliked = shelf.marking(activity.disliked if activity else ())
 
     def brief(
         self, given: np.ndarray, filters: Filters, budget: float | None, wardrobe: bool = False
@@ -47,7 +44,7 @@ class Asker:
         if wardrobe:
             costs = np.column_stack([costs, ~self.owned])
             limits.append(1)
-        wanted = [self.owned] * wardrobe
+        wanted = [self.owned] if wardrobe else []
         if filters.slot or filters.category or filters.attributes:
             wanted.insert(0, self._described(filters))
         steering = rack.recommender.rules.adjustments.astype(np.float32)
@@ -59,7 +56,7 @@ class Asker:
         return Brief(given, allowed, wanted, appeal, costs, np.array(limits, float))
 
     def notes(self, given: np.ndarray) -> list[str]:
-        rack, notes = self._rack, self._rack.recommender.notes(self._askers, given)
+        rack, notes = self._rack, self._rack.recommender.unknowns(self._askers, given)
         if not rack.scoring.learned:
             notes.append(
                 "Looks are not learned yet: they come from color, style, season and formality. "
@@ -96,10 +93,7 @@ class Asker:
             at_home = self.owned.copy()
             if filters.audience:
                 at_home &= np.isin(shelf.audiences, (filters.audience, ""))
-            at_home[
-                shelf.places(hidden_by(self._rack.recommender.rules.all) & shelf.place_of.keys())
-            ] = False
-            allowed = (allowed | at_home) & ~self.disliked
+            allowed = (allowed | at_home) & ~(self.disliked | shelf.hidden)
         elif not filters.include_owned:
             allowed &= ~(self.owned | self.disliked)
         allowed[shelf.places(filters.exclude)] = False

@@ -36,7 +36,7 @@ class Draft(NamedTuple):
 
 def compose(rack: Rack, brief: Brief, k: int) -> list[Draft]:
     """Up to k, the best first. It gives up the stylist's vetoes, then shoes, before it fails."""
-    for shod in (True, False)[not rack.shapes.have_shoes :]:
+    for shod in (True, False) if rack.shapes.have_shoes else (False,):
         drafts = _Composer(rack, brief, shod).looks(k)
         if not drafts and (bare := bare_look(rack, brief, shod)) is not None:
             drafts = _Composer(rack, replace(brief, given=bare), shod).looks(1)
@@ -94,7 +94,7 @@ class _Composer:
         allowed = lacking[0][self._places] if lacking else leads
         merits = self._merits - _THRIFT * self._spending - _EMPTY * (slots >= BAG) + leads
         merits -= self._bare_layers(self._rack.shapes.have_layers)
-        merits[~(allowed & self._leaves_enough())] = -np.inf
+        merits[~(allowed & self._can_be_completed())] = -np.inf
         while len(merits) and merits.max() > -np.inf:
             lead = np.argmax(merits - self._repeats - _LEAD_ECHO * self._echoes)
             before = len(self._drafts)
@@ -102,15 +102,16 @@ class _Composer:
             if len(self._drafts) == before:
                 merits[lead] -= 2 * _REPEAT
 
-    def _leaves_enough(self) -> np.ndarray:
-        """Marks the pieces that leave enough of the limits for a top's bottom, and for shoes."""
-        brief, slots = self._brief, self._slots
-        costs, worn = brief.costs[self._places], self._rack.slots[brief.given]
-        needed = costs.copy()
+    def _can_be_completed(self) -> np.ndarray:
+        """Marks the pieces with shoes, and the tops with a bottom, in their audience and reach."""
+        brief, places, slots = self._brief, self._places, self._slots
+        costs, worn = brief.costs[places], self._rack.slots[brief.given]
+        needed, partnered = costs.copy(), np.ones(len(places), bool)
         for slot, beside in ((BOTTOM, slots == TOP), (SHOES, (slots != SHOES) & self._shod)):
             if slot not in worn:
                 needed[beside] += costs[slots == slot].min(0, initial=np.inf)
-        return (needed <= brief.left_after(brief.given)).all(1)
+                partnered &= ~beside | self._rack.share_an_audience(places, places[slots == slot])
+        return partnered & (needed <= brief.left_after(brief.given)).all(1)
 
     def _around(self, start: np.ndarray) -> Draft | None:
         rack, brief = self._rack, self._brief

@@ -68,6 +68,11 @@ class Rack:
         a, b = self._audiences[these, None], self._audiences[those]
         return (a != b) & (a > 0) & (b > 0)
 
+    def share_an_audience(self, these: np.ndarray, those: np.ndarray) -> np.ndarray:
+        """[these]: marks each whose audience goes with that of at least one of those."""
+        _, one_of_each = np.unique(self._audiences[those], return_index=True)
+        return ~self.mixed_audiences(these, those[one_of_each]).all(1)
+
     def kept_apart(self, these: np.ndarray, those: np.ndarray) -> np.ndarray:
         marks = np.zeros((len(these), len(those)), bool)
         for row in np.flatnonzero(self._ruled[these]):

@@ -15,7 +15,7 @@ from graphrec.model.activity import Activity
 from graphrec.model.ranking import marks
 from graphrec.progress import examples
 from graphrec.recommend.activities import Activities
-from graphrec.recommend.answers import Filters, Result
+from graphrec.recommend.answers import Result
 from graphrec.recommend.items import (
     Item,
     TraitIndex,
@@ -25,7 +25,7 @@ from graphrec.recommend.items import (
     read_traits,
 )
 from graphrec.recommend.memo import Memo
-from graphrec.recommend.sieve import Sieve, left_out, passing, sieve_for
+from graphrec.recommend.sieve import Sieve, passing
 from graphrec.store.graph import Graph
 
 _SLOT_NUMBERS: dict[str | None, int] = {slot: number for number, slot in enumerate(SLOTS)}
@@ -65,7 +65,7 @@ class Shelf:
         if traits is not None and fresh:
             found = read_traits(self._graph, list(fresh))
             traits = traits if found.items() <= traits.items() else traits | found
-        if (fresh, hidden) == (stale, self._hidden) and traits is vars(self).get("traits"):
+        if (fresh, hidden) == (stale, self._hidden_ids) and traits is vars(self).get("traits"):
             return self
         if {item.identity for item in fresh.values()} == {item.identity for item in stale.values()}:
             shelf = self._with_offers(fresh.values(), hidden)
@@ -102,6 +102,12 @@ class Shelf:
     def places(self, ids: Iterable[str]) -> np.ndarray:
         return places_in(self.place_of, ids, "item")
 
+    def marking(self, ids: Iterable[str]) -> np.ndarray:
+        """Marks those of the items that are still in the catalogue."""
+        marked = np.zeros(len(self.items), bool)
+        marked[[self.place_of[name] for name in ids if name in self.place_of]] = True
+        return marked
+
     def item_named(self, name: str) -> str:
         """A product in a single color may go by the product's id, such as its Shopify handle."""
         if name in self.place_of or name not in self.colors:
@@ -129,15 +135,6 @@ class Shelf:
     def passing(self, sieve: Sieve) -> np.ndarray:
         """Marks the items for sale that pass. The array is shared, and cannot be written to."""
         return self._masks.get(sieve, lambda _: passing(self, sieve))
-
-    def allowed(self, given: np.ndarray, filters: Filters) -> np.ndarray:
-        """The places of the items that pass the filters and can be worn with those `given`."""
-        passes = self.passing(sieve_for(self, given, filters)).copy()
-        passes[left_out(self, given, filters)] = False
-        if filters.only is None:
-            return np.flatnonzero(passes)
-        subset = np.unique(self.places(filters.only))
-        return subset[passes[subset]]
 
     def had(self, activity: Activity | None) -> list[int]:
         """The places of what a user has bought or disliked."""
@@ -169,9 +166,8 @@ class Shelf:
         return shelf
 
     def _put_on_sale(self, hidden: frozenset[str]) -> None:
-        self._hidden = hidden
-        self.for_sale = self._available & self._listed  # And hidden by no rule.
-        self.for_sale[[self.place_of[name] for name in hidden if name in self.place_of]] = False
+        self._hidden_ids, self.hidden = hidden, self.marking(hidden)  # By a rule.
+        self.for_sale = self._available & self._listed & ~self.hidden
         self._masks: Memo[Sieve, np.ndarray] = Memo(_MASKS_KEPT)
 
 

@@ -35,6 +35,7 @@ from graphrec.store.graph import Graph
 
 _POOLS_KEPT = 64
 _HISTORY = frozenset({"outfits", "orders", "users"})
+_NOT_LEARNED = "Lists are not learned yet. Import outfits or orders, and train again."
 
 
 class Askers(NamedTuple):
@@ -148,9 +149,12 @@ class Steps:
         return Recommendations(results, self.version, personal, signals, list(notes), degraded)
 
     def notes(self, askers: Askers, given: np.ndarray) -> list[str]:
+        unlearned = [_NOT_LEARNED] if _HISTORY.isdisjoint(self.model.card.signals) else []
+        return unlearned + self.unknowns(askers, given)
+
+    def unknowns(self, askers: Askers, given: np.ndarray) -> list[str]:
+        """Notes on a user or given items that the model knows nothing of."""
         notes = []
-        if _HISTORY.isdisjoint(self.model.card.signals):
-            notes.append("Lists are not learned yet. Import outfits or orders, and train again.")
         if askers.ids[0] is not None and not askers.personal:
             notes.append("Nothing is known of this user's taste, so this is not personal.")
         if new := self.ids([place for place in given if self.numbers[place] == NOBODY]):

@@ -172,7 +172,8 @@ def check(shop, hidden, apart, start, budget, audience, size, slot, exclude, k):
 def test_looks_are_whole_explained_and_say_that_they_are_not_learned(shop):
     answer = shop.looks.compose()
     assert (len(answer.results), answer.learned, answer.personal) == (5, False, False)
-    assert "not learned yet" in answer.notes[0]
+    [note] = answer.notes
+    assert "Looks are not learned yet" in note
     scores = [look.score for look in answer.results]
     assert scores == sorted(scores, reverse=True)
     for look in answer.results:
