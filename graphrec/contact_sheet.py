@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
-from graphrec.domain import item_name
+from graphrec.domain import item_name, price_text
 from graphrec.errors import InputError
 from graphrec.files import write_atomically
 from graphrec.photos import PhotoStore, UnreadablePhotoError
@@ -52,7 +52,7 @@ def _tile(result: Result, photos: PhotoStore, font: Font) -> Image.Image:
         pen.rectangle((0, 0, *_PHOTO), _BLANK)
         centre = (_PHOTO[0] / 2, _PHOTO[1] / 2)
         pen.text(centre, f"{slot}\nno photo", _FAINT, font, anchor="mm", align="center")
-    price = "" if result.price is None else f"{result.price:,.2f} {result.currency or ''}"
+    price = price_text(result.price, result.currency)
     name = item_name(result.title, result.category or slot)
     for n, (text, ink) in enumerate(((name, _INK), (f"{price} {result.id}", _FAINT))):
         pen.text((0, _PHOTO[1] + _GAP / 2 + n * _LINE), _fitted(text, font), ink, font)

@@ -34,6 +34,10 @@ def item_name(title: str | None, category: str) -> str:
     return title or category.rpartition(">")[2].strip()
 
 
+def price_text(price: float | None, currency: str | None) -> str:
+    return "" if price is None else f"{price:,.2f} {currency or ''}".strip()
+
+
 def category_levels(category: str) -> set[str]:
     """The names that select a category: `Women > Shirts` is selected by `shirts`, too."""
     return {level.strip().casefold() for level in (category, *category.split(">"))}

@@ -22,7 +22,7 @@ from graphrec.cli.options import (
     Workspace,
 )
 from graphrec.cli.output import print_csv, print_json, print_table, remark, say
-from graphrec.domain import item_name
+from graphrec.domain import item_name, price_text
 from graphrec.recommend.answers import COLORS_PER_PRODUCT, Explanation, Filters, Recommendations
 from graphrec.shop import Shop
 
@@ -157,9 +157,10 @@ def explain(
     """Say why an item suits a user or given items, and split its score into terms."""
     with Shop(workspace) as shop:
         explanation = shop.explain(item, user, given or (), model=model)
+        stored_as = user and shop.user_id(user)
     (print_json if as_json else _print_explanation)(explanation)
     if show_cypher and not as_json:
-        values = {"user": user, "context": given or [], "candidates": [item]}
+        values = {"user": stored_as, "context": explanation.given, "candidates": [explanation.id]}
         say(f"\n:param {{{', '.join(f'{name}: {json.dumps(v)}' for name, v in values.items())}}}")
         for reason in explanation.reasons:
             if reason.cypher:
@@ -171,11 +172,7 @@ def print_recommendations(answer: Recommendations) -> None:
     if not answer.results and not answer.notes:
         remark(["No item passes the filters."])
     for rank, result in enumerate(answer.results, 1):
-        price = (
-            f"{result.price:,.2f} {result.currency or ''}".strip()
-            if result.price is not None
-            else None
-        )
+        price = price_text(result.price, result.currency)
         facts = ", ".join(
             filter(None, (result.id, result.slot, price, f"score {result.score:.2f}"))
         )

@@ -6,7 +6,7 @@ from typer import BadParameter, Option, Typer
 
 from graphrec.cli.options import Given, Json, ModelVersion, Sheet, User, Workspace
 from graphrec.cli.output import print_json, print_table, remark, say
-from graphrec.domain import item_name
+from graphrec.domain import item_name, price_text
 from graphrec.looks.answers import Judgement, LookList
 from graphrec.recommend.answers import Filters, Result
 from graphrec.shop import Shop
@@ -106,7 +106,7 @@ def print_looks(answer: LookList) -> None:
     remark(answer.notes)
     for rank, found in enumerate(answer.results, 1):
         owned = {item.id: "owned" for item in found.items if item.id not in found.to_buy}
-        price = _money(found.price, found.currency) if found.to_buy else ""
+        price = price_text(found.price, found.currency) if found.to_buy else ""
         facts = (price and f"{price}{' to buy' * bool(owned)}", f"score {found.score:.2f}")
         say(f"{rank:>2}. {len(found.items)} pieces, {', '.join(filter(None, facts))}")
         _print_pieces(found.items, owned, found.reasons)
@@ -126,7 +126,7 @@ def _print_pieces(items: list[Result], marks: dict[str, str], reasons: list[str]
         (
             item.slot,
             item_name(item.title, item.category or ""),
-            _money(item.price, item.currency),
+            price_text(item.price, item.currency),
             item.id,
             marks.get(item.id),
         )
@@ -135,7 +135,3 @@ def _print_pieces(items: list[Result], marks: dict[str, str], reasons: list[str]
     print_table(rows, indent="    ")
     for reason in reasons:
         say(f"      {reason}")
-
-
-def _money(price: float | None, currency: str | None) -> str:
-    return "" if price is None else f"{price:,.2f} {currency or ''}".strip()

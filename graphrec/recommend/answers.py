@@ -1,7 +1,7 @@
 """What callers ask with, and what they get back."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from graphrec.domain import AUDIENCES, KINDS, SLOTS
@@ -44,6 +44,9 @@ class Filters:
             raise InputError("A price must be a number.")
         if (self.per_product or 0) < 0:
             raise InputError("The cap on colors of a product must be 1 or more, or 0 for none.")
+        sizes = self.size or ()
+        if not (isinstance(sizes, Iterable) and all(isinstance(size, str) for size in sizes)):
+            raise InputError("Give each size as text, such as '38'.")
         if max(len(self.attributes), len(self.sizes)) > MAX_VALUES:
             raise InputError(f"Filter by at most {MAX_VALUES} attributes, and as many sizes.")
         for attribute in self.attributes:
@@ -118,6 +121,7 @@ class Explanation:
     model: int
     personal: bool = False
     degraded: bool = False
+    given: Sequence[str] = ()  # The items that it was asked to go with, by their own ids.
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from graphrec.model.factors import NOBODY
 from graphrec.model.ranking import best_of, chunks, marks, without
 from graphrec.recommend.answers import Filters
 from graphrec.recommend.recommender import Recommender
-from graphrec.recommend.sieve import sieve_for
+from graphrec.recommend.sieve import left_out, sieve_for
 from graphrec.store.graph import Graph
 
 _MOST_ITEMS = 10_000  # The most used ones; the edges are for browsing, not for serving.
@@ -43,10 +43,16 @@ def _pairings(recommender: Recommender) -> list[list[object]]:
             for given in chunks(alike, _ITEMS_AT_ONCE):
                 nobody = np.full(len(given), NOBODY)
                 scores = model.list_scores(nobody, numbers[given, None], numbers[pool])
-                barred = [np.append(recommender.rules.never_with([one]), one) for one in given]
+                barred = [_barred_beside(recommender, one) for one in given[:, None]]
                 scores = without(marks(barred, len(shelf.ids))[:, pool], scores)
                 places, best = best_of(scores, _PER_SLOT)
                 row, column = np.nonzero(places >= 0)
                 ends = (shelf.ids[given[row]], shelf.ids[pool[places[row, column]]])
                 rows += map(list, zip(*ends, best[row, column].tolist(), strict=True))
     return rows
+
+
+def _barred_beside(recommender: Recommender, given: np.ndarray) -> np.ndarray:
+    """As in a list: the item itself, its other colors, and what a rule keeps apart from it."""
+    own = left_out(recommender.shelf, given, Filters())
+    return np.append(recommender.rules.never_with(given), own)

@@ -129,7 +129,7 @@ class Recommender(Steps):
         [reasons], degraded = self._evidence(askers, places, [place], paths=True)
         reasons = [PINNED, *reasons] if place in self.rules.pins else reasons
         item, title = self.shelf.items[place].id, self.shelf.items[place].title
-        facts = self.version, askers.personal, degraded
+        facts = self.version, askers.personal, degraded, self.ids(places)
         return Explanation(item, title, float(sum(terms.values())), terms, reasons, *facts)
 
     def details(self, items: list[str]) -> dict[str, Row]:

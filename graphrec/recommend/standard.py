@@ -98,6 +98,8 @@ def trending(request: Request) -> Recommendations:
     model, numbers = steps.model, steps.numbers
     chosen = request.choose(by_scores(np.where(model.uses > 0, model.prior, -np.inf)[numbers]))
     note = "There are too few dated events for a trend, so these are the most chosen of all time."
+    if not model.uses.any():
+        note = "Too little has been chosen for a trend. Import orders or other events."
     return request.answer(chosen, lambda _: "it has been chosen before", note, degraded=degraded)
 
 

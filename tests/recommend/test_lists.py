@@ -103,6 +103,8 @@ def test_mistakes_are_named(shop, cli):
         ({"attributes": ["navy"]}, "color:navy"),
         ({"attributes": "color:navy"}, "as a list"),
         ({"size": list(map(str, range(51)))}, "at most 50"),
+        ({"size": 38}, "as text"),
+        ({"size": ["M", 38]}, "as text"),
         ({"max_price": float("nan")}, "a number"),
         ({"per_product": -1}, "0 for none"),
     ],

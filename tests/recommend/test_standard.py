@@ -132,6 +132,12 @@ def test_a_product_in_one_color_goes_by_its_own_id_too(shop):
         shop.recommend(None, ["tee"])
 
 
+def test_the_printed_cypher_has_the_ids_that_the_graph_holds(shop, cli):
+    user = "ann@example.org"
+    printed = cli(shop, "explain", "gown", "--user", user, "--with", "gown", "--show-cypher").stdout
+    assert f'{{user: "{shop.user_id(user)}", context: ["dress"], candidates: ["dress"]}}' in printed
+
+
 def test_pins_come_first_in_their_order_and_a_buried_item_last(shop):
     first, *_, last = before = ids(shop.recommend(FAN, k=100))
     pinned = [last, "mens"] if last != "mens" else [last, "dress"]
