@@ -75,7 +75,8 @@ def perspective(demo, tmp_path_factory):
 
 def test_the_demo_prints_explained_lists(demo, printed):
     assert "This shop is generated" in printed
-    assert "worn together" in printed
+    assert "this shop's looks pair" in printed
+    assert "shoppers with your taste chose it" in printed
     assert demo.stats()["items"] > 200
 
 
