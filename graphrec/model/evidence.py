@@ -35,7 +35,7 @@ class Evidence:
 
     @cached_property
     def linked(self) -> np.ndarray:
-        return self.diffusion[:, 0].any(1)
+        return np.count_nonzero(self.diffusion[:, 0], axis=1) > 0
 
 
 def row_of(matrix: Matrix, row: int) -> tuple[np.ndarray, np.ndarray]:

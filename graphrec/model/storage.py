@@ -5,6 +5,7 @@ from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from graphrec.model.evidence import Matrix
 
@@ -13,7 +14,7 @@ _NESTING = ":"
 
 def flattened(name: str, value: Any) -> dict[str, Any]:
     """Arrays get an entry each, and whatever holds none stays whole, as JSON."""
-    if isinstance(value, Matrix):
+    if issparse(value):
         parts = {part: getattr(value, part) for part in ("data", "indices", "indptr", "shape")}
     elif is_dataclass(value):
         parts = {part.name: getattr(value, part.name) for part in fields(value)}
