@@ -51,14 +51,16 @@ def serving(workspace: Path, workers: int) -> Iterator[tuple[int, list[psutil.Pr
 
 
 def measure_speed(send: Send, streams: dict[str, Iterator[Request]], seconds: float) -> None:
-    for requests in streams.values():
-        send(requests, seconds / 2)  # Neo4j plans its queries, and Java compiles them.
+    for name, requests in streams.items():
+        times, total = send(requests, seconds / 2)  # Neo4j plans its queries, and Java compiles.
+        print(f"Warmed up {name}: {len(times):,} in {total:.1f} s", file=sys.stderr)
     latencies, took = defaultdict(list), defaultdict(float)
     for _ in range(ROUNDS):
         for name, requests in streams.items():
             times, total = send(requests, seconds / ROUNDS)
             latencies[name] += times
             took[name] += total
+            print(f"Measured {name}: {len(times):,} in {total:.1f} s", file=sys.stderr)
     print("| request | a second | median, ms | p99, ms |\n| --- | --- | --- | --- |")
     rate, p99 = {}, {}
     for name, times in latencies.items():
