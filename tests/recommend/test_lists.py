@@ -10,7 +10,9 @@ from tests.small_shop import COLORS, ODD_IDS, tables
 
 @pytest.fixture(scope="module")
 def shop(new_trained_shop):
-    return new_trained_shop()
+    shop = new_trained_shop()
+    shop.enrich(offline=True)  # Only the run's first such shop has been enriched, by its training.
+    return shop
 
 
 def test_bottoms_for_a_top_are_of_its_camp_and_each_has_a_reason(shop):

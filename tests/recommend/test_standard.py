@@ -134,6 +134,7 @@ def test_a_product_in_one_color_goes_by_its_own_id_too(shop):
 
 def test_the_printed_cypher_has_the_ids_that_the_graph_holds(shop, cli):
     user = "ann@example.org"
+    shop.workspace.customers().save_key()
     printed = cli(shop, "explain", "gown", "--user", user, "--with", "gown", "--show-cypher").stdout
     assert f'{{user: "{shop.user_id(user)}", context: ["dress"], candidates: ["dress"]}}' in printed
 
