@@ -51,6 +51,7 @@ class Endpoint(APIRoute):
         self._in_path = {name: TypeAdapter(kind) for name, kind in types.items()}
         answers = signature.return_annotation
         self._answer = None if answers in (None, PlainTextResponse) else TypeAdapter(answers)
+        as_text = {"200": {"content": {"text/plain": {}}}} if answers is PlainTextResponse else {}
         with_token = [{"key": [], "user_token": []}] if "storefront" in self.scopes else []
         super().__init__(
             path,
@@ -59,13 +60,17 @@ class Endpoint(APIRoute):
             tags=[group.name],
             operation_id=function.__name__,
             status_code=204 if answers is None else 200,
-            response_class=answers if answers is PlainTextResponse else JSONResponse,
+            response_class=Response if as_text else JSONResponse,
             responses={
                 status: {"model": Problem, "description": meaning}
                 for status, (_, meaning) in STATUSES.items()
                 if status not in (405, 500) and (self._body or status not in (400, 408, 413))
             },
-            openapi_extra={"x-scopes": sorted(self.scopes), "security": with_token},
+            openapi_extra={
+                "x-scopes": sorted(self.scopes),
+                "security": with_token,
+                "responses": as_text,
+            },
         )
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
