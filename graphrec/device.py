@@ -47,3 +47,15 @@ def reusing_memory() -> Iterator[None]:
         libc.mallopt(_M_MMAP_THRESHOLD, 2**25)
         libc.mallopt(_M_TRIM_THRESHOLD, 2**26)
         libc.malloc_trim(0)
+
+
+@contextmanager
+def out_of_memory_suppressed() -> Iterator[None]:
+    """Leave the block if any device runs out of memory, so that the caller can try with less."""
+    try:
+        yield
+    except (MemoryError, torch.OutOfMemoryError):
+        pass
+    except RuntimeError as error:
+        if "can't allocate memory" not in str(error):  # The CPU's has no class of its own.
+            raise

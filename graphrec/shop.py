@@ -21,7 +21,6 @@ from graphrec.workspace import Workspace
 
 if TYPE_CHECKING:
     import pandas as pd
-    import torch
     from torch_geometric.data import HeteroData
 
     from graphrec.demo import DemoShop
@@ -144,30 +143,19 @@ class Shop(Parts):
         device: str | None = None,
         snapshot: str | Path | None = None,
         graph: bool = True,
+        fresh: bool = False,
     ) -> Version:
         """Fit a model, store it, and make it live unless it is clearly worse.
 
+        After a few new rows it goes on from the last training, unless it is to be `fresh`.
         With a snapshot, no database is used.
         """
         config = make_config(preset, {**(settings or {}), **({} if graph else {"graph": False})})
 
-        from graphrec.train.fit import fit
+        from graphrec.training import Training
 
-        chosen, data = self._ready_to_train(device, snapshot)
-        models = self.workspace.models
-        live = models.live_model()
-        model = fit(data, config, preset, chosen, live)
-        with self.workspace.writing():
-            version = models.add(model)
-            if live and model.card.clearly_worse:
-                log.warning(
-                    f"Model {version} is clearly worse than {model.card.comparison['rival']}"
-                )
-            elif snapshot:
-                models.promote(version)
-            else:
-                self._make_live(version, data)
-        return models.describe(version)
+        source = Path(snapshot) if snapshot else None
+        return Training(self.workspace, source, self._make_live).run(config, preset, device, fresh)
 
     def score_new_items(self, model: int | None = None) -> int:
         """Score the items that a model has not seen from their content, and count them."""
@@ -190,10 +178,13 @@ class Shop(Parts):
         snapshot: str | Path | None = None,
     ) -> Iterator[pd.DataFrame]:
         """Validation figures for each combination of each grid's values. No model is stored."""
+        from graphrec.device import choose_device
         from graphrec.train.sweep import expand, run_sweep
+        from graphrec.training import training_data
 
         trials = expand(grids, preset)
-        chosen, data = self._ready_to_train(device, snapshot)
+        chosen = choose_device(device or self.workspace.settings.device)
+        data = training_data(self.workspace, Path(snapshot) if snapshot else None)
         return run_sweep(data, trials, seeds, chosen)
 
     def evaluate(
@@ -305,15 +296,6 @@ class Shop(Parts):
         from graphrec.doctor import examine
 
         return examine(self.workspace)
-
-    def _ready_to_train(
-        self, device: str | None, snapshot: str | Path | None
-    ) -> tuple[torch.device, HeteroData]:
-        from graphrec.device import choose_device
-        from graphrec.loaders.snapshot import load_snapshot
-
-        chosen = choose_device(device or self.workspace.settings.device)
-        return chosen, load_snapshot(Path(snapshot)) if snapshot else self.hetero_data()
 
     def _after_swap(self, refresh: bool) -> None:
         from graphrec.recommend.new_items import ask_for_refresh

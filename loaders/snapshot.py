@@ -13,16 +13,18 @@ from graphrec.errors import InputError
 from graphrec.tensorfile import TensorFormat
 
 SNAPSHOT = TensorFormat("snapshot", version=1)
+_UNLEARNED = frozenset(("variant", "available", "goes_with"))
 
 
 def save_snapshot(data: HeteroData, path: Path) -> None:
-    stores = [((name,), store) for name, store in data.node_items()] + data.edge_items()
-    entries = {
-        "/".join((*key, name)): value.numpy() if torch.is_tensor(value) else value
-        for key, store in stores
-        for name, value in store.items()
-    }
+    entries = _entries(data)
     SNAPSHOT.save(path, entries | {"checksum": _checksum(entries)})
+
+
+def fingerprint(data: HeteroData) -> int:
+    """Changes with whatever a model learns from, and not with stock or pairings."""
+    entries = _entries(data).items()
+    return _checksum({k: v for k, v in entries if _UNLEARNED.isdisjoint(k.split("/"))})
 
 
 def load_snapshot(path: Path) -> HeteroData:
@@ -36,6 +38,15 @@ def load_snapshot(path: Path) -> HeteroData:
         store = data[key[0] if len(key) == 1 else tuple(key)]
         store[name] = torch.from_numpy(value) if isinstance(value, np.ndarray) else value
     return data
+
+
+def _entries(data: HeteroData) -> dict[str, Any]:
+    stores = [((name,), store) for name, store in data.node_items()] + data.edge_items()
+    return {
+        "/".join((*key, name)): value.numpy() if torch.is_tensor(value) else value
+        for key, store in stores
+        for name, value in store.items()
+    }
 
 
 def _checksum(entries: dict[str, Any]) -> int:

@@ -1,5 +1,6 @@
 """train and evaluate."""
 
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -34,6 +35,9 @@ def train(
     device: Device = None,
     snapshot: Snapshot = None,
     no_graph: Annotated[bool, Option("--no-graph", help="Leave the graph branch out.")] = False,
+    fresh: Annotated[
+        bool, Option("--fresh", help="Start from nothing, even after only a few new rows.")
+    ] = False,
     as_json: Json = False,
     workspace: Workspace = None,
 ) -> None:
@@ -41,8 +45,15 @@ def train(
     settings = _settings(changes or [])
     with Shop(workspace) as shop:
         trained = shop.train(
-            preset=preset, settings=settings, device=device, snapshot=snapshot, graph=not no_graph
+            preset=preset,
+            settings=settings,
+            device=device,
+            snapshot=snapshot,
+            graph=not no_graph,
+            fresh=fresh,
         )
+    if os.environ.get("RANK", "0") != "0":  # Under torchrun, one process reports.
+        return None
     if as_json:
         return print_json(trained)
     card = trained.card

@@ -1,6 +1,6 @@
 """Pretrained photo and text networks, run through transformers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ import torch
 import transformers
 from PIL import Image, ImageOps
 
-from graphrec.device import choose_device, has_fast_bfloat16
+from graphrec.device import choose_device, has_fast_bfloat16, out_of_memory_suppressed
 from graphrec.errors import ModelError
 
 MAX_TOKENS = 256
@@ -26,8 +26,11 @@ class PhotoNetwork:
         self.model = _place(getattr(model, "vision_model", model), device)
         self.model.to(memory_format=torch.channels_last)
 
-    @torch.inference_mode()
     def __call__(self, photos: Sequence[Image.Image]) -> np.ndarray:
+        return in_batches_that_fit(self._encode, photos)
+
+    @torch.inference_mode()
+    def _encode(self, photos: Sequence[Image.Image]) -> np.ndarray:
         inputs = self.processor([_square(photo) for photo in photos], return_tensors="pt")
         pixels = inputs["pixel_values"].to(self.model.device, self.model.dtype)
         batches = pixels.split(_CPU_PHOTO_BATCH) if pixels.is_cpu else [pixels]
@@ -57,8 +60,11 @@ class TextNetwork:
         self.limit = min(MAX_TOKENS, self.tokenizer.model_max_length, positions)
         self.pooling = pooling
 
-    @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        return in_batches_that_fit(self._encode, texts)
+
+    @torch.inference_mode()
+    def _encode(self, texts: Sequence[str]) -> np.ndarray:
         inputs = self.tokenizer(
             list(texts), padding=True, truncation=True, max_length=self.limit, return_tensors="pt"
         ).to(self.model.device)
@@ -67,6 +73,22 @@ class TextNetwork:
             return tokens[:, 0].cpu().numpy()
         present = inputs["attention_mask"].unsqueeze(-1)
         return ((tokens * present).sum(1) / present.sum(1)).cpu().numpy()
+
+
+def in_batches_that_fit(
+    encode: Callable[[Sequence[Any]], np.ndarray], inputs: Sequence[Any]
+) -> np.ndarray:
+    with out_of_memory_suppressed():
+        return encode(inputs)
+    if not (half := len(inputs) // 2):
+        raise _too_large()
+    return np.concatenate([in_batches_that_fit(encode, p) for p in (inputs[:half], inputs[half:])])
+
+
+def _too_large() -> ModelError:
+    return ModelError(
+        "There is not enough memory for the encoder. Choose another device or a smaller encoder."
+    )
 
 
 def _load(loader: Any, name: str, revision: str | None) -> Any:
@@ -85,7 +107,9 @@ def _unusable(name: str, cause: str) -> ModelError:
 
 def _place(model: Any, device_name: str) -> Any:
     device = choose_device(device_name)
-    return model.to(device, torch.bfloat16 if has_fast_bfloat16(device) else torch.float32)
+    with out_of_memory_suppressed():
+        return model.to(device, torch.bfloat16 if has_fast_bfloat16(device) else torch.float32)
+    raise _too_large()
 
 
 def _square(photo: Image.Image) -> Image.Image:

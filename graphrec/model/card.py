@@ -30,6 +30,7 @@ class Card:
     newest_row: float | None = None  # The time of the last row learned from, in epoch seconds.
     # The paired gain in AUC over its `rival`, with `low` and `high`, from before any refit.
     comparison: dict[str, Any] = field(default_factory=dict)
+    started_from: int | None = None  # Of a warm retrain: the version that it went on from.
 
     @property
     def clearly_worse(self) -> bool:

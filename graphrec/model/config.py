@@ -76,6 +76,10 @@ class TrainConfig:
         if not (self.scorer or self.graph):
             raise InputError("With neither the scorer nor the graph branch, nothing would train.")
 
+    def in_smaller_steps(self, times: int) -> "TrainConfig":
+        batch_size = max(1, self.batch_size // times)
+        return replace(self, batch_size=batch_size, graph_steps=self.graph_steps * times)
+
     def for_graph_branch(self, rows: int) -> "TrainConfig":
         return replace(
             self,

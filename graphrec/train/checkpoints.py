@@ -1,12 +1,16 @@
 """Work in progress, on disk, so that an interrupted training goes on to the same result."""
 
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
+from safetensors import SafetensorError
+
 from graphrec.errors import InputError
+from graphrec.model.model import Model
 from graphrec.model.storage import flattened, nested
 from graphrec.progress import log
 from graphrec.tensorfile import TensorFormat
@@ -34,8 +38,20 @@ class Checkpoint:
         """Takes dictionaries and dataclasses of arrays."""
         if self.path and self.team.leads:
             start = monotonic()
-            _FORMAT.save(self.path, flattened("", progress))
+            with unless_unwritable():
+                _FORMAT.save(self.path, flattened("", progress))
             self._due_at = monotonic() + _WORK_PER_SAVE * (monotonic() - start)
+
+    def model(self, make: Callable[[], Model]) -> Model:
+        """For a phase of the leader's that is saved only whole."""
+        if self.path and self.path.exists():
+            with suppress(InputError):
+                return Model.load(self.path)
+        model = make()
+        if self.path:
+            with unless_unwritable():
+                model.save(self.path)
+        return model
 
     def _read(self) -> dict[str, Any] | None:
         if self.path and self.path.exists():
@@ -53,3 +69,18 @@ class Checkpoints:
 
     def of(self, phase: str) -> Checkpoint:
         return Checkpoint(self.folder and self.folder / f"{phase}.safetensors", self.team)
+
+    def within(self, name: str) -> "Checkpoints":
+        return Checkpoints(self.folder and self.folder / name, self.team)
+
+
+NO_CHECKPOINTS = Checkpoints(None)
+
+
+@contextmanager
+def unless_unwritable() -> Iterator[None]:
+    """What only saves time later must not end the training now."""
+    try:
+        yield
+    except (InputError, OSError, SafetensorError) as error:
+        log.warning(f"The training's state was not saved: {error}")

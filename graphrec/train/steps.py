@@ -4,8 +4,9 @@ Whatever has a size that depends on the data is worked out here, for many steps 
 steps themselves then never make the host wait for the device.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -36,6 +37,19 @@ class Step:
     known: Tensor  # [n, k]: marks the negatives of a row's group that are its known positives.
 
 
+class Epoch(NamedTuple):
+    rows: int
+    length: int
+    steps: Iterator[Step]
+
+
+class Replay(NamedTuple):
+    """A short epoch: all of the new rows, and a share of the others."""
+
+    new: np.ndarray  # [n]: marks them.
+    share: float
+
+
 class Steps:
     def __init__(self, examples: Examples, slots: np.ndarray, network: Network, team: Team) -> None:
         self._network, self._config, self._team = network, network.config, team
@@ -48,17 +62,24 @@ class Steps:
         self._sampler = NegativeSampler(examples, slots, self._config.popularity_power, device)
         self._mask = PositiveMask(KnownPositives(examples, len(slots)), device)
 
-    def count(self, rows: int) -> int:
-        return max(-(-rows // self._config.batch_size), min(_FEWEST_STEPS, rows))
-
-    def of_epoch(self, seed: int) -> Iterator[Step]:
+    def of_epoch(self, seed: int, replay: Replay | None = None) -> Epoch:
         """The seed decides all, so that every process of a team draws the same."""
         random = torch.Generator(self._device).manual_seed(seed)
+        rows = len(self._origin)
         # An outfit's rows stay together, so that its pieces are encoded once.
-        turns = torch.randperm(len(self._origin), generator=random, device=self._device)
-        order = turns[self._origin].argsort(stable=True)
-        batches = order.tensor_split(self.count(len(order)))
-        ahead = max(1, _ROWS_AHEAD // len(batches[0]))
+        turns = torch.randperm(rows, generator=random, device=self._device)[self._origin]
+        order = turns.argsort(stable=True)
+        if replay:
+            # Drawn apart from the turns, so that the new rows are spread among the old.
+            drawn = torch.rand(rows, generator=random, device=self._device)[self._origin]
+            taken = torch.as_tensor(replay.new, device=self._device) | (drawn < replay.share)
+            order = order[taken[order]]
+        in_full = max(-(-rows // self._config.batch_size), min(_FEWEST_STEPS, rows))
+        batches = order.tensor_split(max(1, -(-in_full * len(order) // rows)))
+        return Epoch(len(order), len(batches), self._laid_out(batches, random))
+
+    def _laid_out(self, batches: Sequence[Tensor], random: torch.Generator) -> Iterator[Step]:
+        ahead = max(1, _ROWS_AHEAD // max(1, len(batches[0])))
         for first in range(0, len(batches), ahead):
             yield from [self._step(rows, random) for rows in batches[first : first + ahead]]
 

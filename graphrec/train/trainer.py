@@ -14,7 +14,7 @@ from graphrec.train.examples import Examples, candidate_slots
 from graphrec.train.network import Network
 from graphrec.train.objective import Objective
 from graphrec.train.scorer import Scorer
-from graphrec.train.steps import Steps
+from graphrec.train.steps import Replay, Steps
 from graphrec.train.team import ALONE, Team
 
 SCORER, GRAPH = "scorer", "graph branch"
@@ -40,8 +40,9 @@ class Trainer:
             self.network = Scorer(data, examples, config).to(device)
         self.name, self.config, self.device, self.team = name, config, device, team
         self.epoch = 0
+        self.replay: Replay | None = None
         slots = candidate_slots(data)
-        self._rows, self._steps = len(examples), Steps(examples, slots, self.network, team)
+        self._steps = Steps(examples, slots, self.network, team)
         everyone = (torch.arange(n, device=device) for n in (data["user"].num_nodes, len(slots)))
         self._everyone = self.network.members(*everyone)[0]
         self._objective = team.in_step(Objective(self.network))
@@ -67,8 +68,8 @@ class Trainer:
         self.network.train()
         self.network.start_epoch()
         total, tables = torch.zeros((), device=self.device), self.network.tables().values()
-        steps = self._steps.of_epoch(common)
-        for step in bar(label, self._steps.count(self._rows), "steps", steps):
+        rows, length, steps = self._steps.of_epoch(common, self.replay)
+        for step in bar(label, length, "steps", steps):
             loss = self._objective(step) * self.team.size  # The team averages its gradients.
             loss.backward()
             self._optimizer.step()
@@ -77,7 +78,7 @@ class Trainer:
                 table.update(self.team)
             self._update_averages()
             total += loss.detach()
-        return self.team.mean(total).item() / self._rows
+        return self.team.mean(total).item() / max(1, rows)
 
     @torch.no_grad()
     def result(self) -> tuple[Factors, dict[str, Tensor]]:

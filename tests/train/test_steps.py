@@ -38,7 +38,7 @@ def test_a_step_scores_as_a_served_model_does(data, name, preset):
     whole, _ = network(network.members(torch.arange(12), torch.arange(len(slots)))[0])
     whole.user_bias.zero_()
 
-    for step in list(Steps(examples, slots, network, ALONE).of_epoch(0))[:4]:
+    for step in list(Steps(examples, slots, network, ALONE).of_epoch(0).steps)[:4]:
         positive, negatives = StepFactors(**vars(network(step.members)[0])).scores(step)
         users, items = (
             torch.cat([numbers, torch.tensor([NOBODY])])
@@ -56,7 +56,7 @@ def test_a_team_takes_each_row_once_in_an_epoch(data, size):
     examples = build_examples(data, 0)
     network = Trainer(SCORER, data, examples, make_config("mf", {}), CPU).network
     shares = (Steps(examples, candidate_slots(data), network, Team(n, size)) for n in range(size))
-    targets = [s.members.candidates[s.target] for share in shares for s in share.of_epoch(0)]
+    targets = [s.members.candidates[s.target] for share in shares for s in share.of_epoch(0).steps]
     assert np.array_equal(np.sort(torch.cat(targets)), np.sort(examples.target))
 
 
