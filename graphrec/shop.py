@@ -224,7 +224,9 @@ class Shop(Parts):
         model: int | None = None,
     ) -> Iterator[pd.DataFrame]:
         """Frames of user_id, rank, id and score, which together cover every user."""
-        return self.live.recommender(model).for_all_users(given, filters, k)
+        return self.live.recommender(model).for_all_users(
+            given, filters, k, self.workspace.settings.device
+        )
 
     def score(self, rows: pd.DataFrame | str | Path, *, model: int | None = None) -> pd.DataFrame:
         """The rows of user_id, context and candidate, or those of a file, each with its score."""

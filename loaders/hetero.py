@@ -5,6 +5,7 @@ Rows marked `test` are not read.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def read_hetero(graph: Graph, items: pd.DataFrame, history: bool = True) -> Hete
     _add_attributes(builder, graph)
     if not history:
         return builder.data
-    _add_history(builder, graph.table("export/outfits"), graph.table("export/events"))
+    _add_history(builder, graph.table("export/outfits"), graph.table("export/event_lists"))
     pairings = graph.table("export/goes_with")
     builder.edges(
         "item goes_with item", pairings["item"], pairings.other, score=_real(pairings.score)
@@ -36,9 +37,11 @@ class _Builder:
         self.data = HeteroData()
         self._ids: dict[str, pd.Index] = {}
 
-    def nodes(self, kind: str, ids: pd.Series | pd.Index, /, **columns: np.ndarray) -> None:
-        distinct, first = np.unique(ids.to_numpy(dtype=object), return_index=True)
-        self._ids[kind] = pd.Index(distinct, dtype=object)
+    def nodes(self, kind: str, ids: Any, /, **columns: np.ndarray) -> None:
+        names = pd.Index(np.asarray(ids, object), dtype=object)
+        first = np.flatnonzero(~names.duplicated())
+        first = first[names.to_numpy()[first].argsort(kind="stable")]  # Quick if sorted already.
+        self._ids[kind] = distinct = names[first]
         self.data[kind].num_nodes = len(distinct)
         self.data[kind].id = distinct.tolist()
         for name, column in columns.items():
@@ -46,16 +49,18 @@ class _Builder:
 
     def edges(self, kind: str, sources: Any, targets: Any, **columns: np.ndarray) -> None:
         source, relation, target = kind.split()
-        ends = np.stack(
-            [self._ids[source].get_indexer(sources), self._ids[target].get_indexer(targets)]
-        )
-        order = np.lexsort((*columns.values(), ends[1], ends[0]))
+        ends = np.stack([self._numbers(source, sources), self._numbers(target, targets)])
+        varied = (column for column in columns.values() if len(pd.unique(column)) > 1)
+        order = np.lexsort((*varied, ends[0] * (len(self._ids[target]) + 1) + ends[1]))
         # Reads in several queries can meet an edge whose node was written after they passed it.
         order = order[(ends[:, order] >= 0).all(axis=0)]
         store = self.data[source, relation, target]
         store.edge_index = torch.tensor(ends[:, order])
         for name, column in columns.items():
             store[name] = torch.tensor(column[order])
+
+    def _numbers(self, kind: str, ids: Any) -> np.ndarray:
+        return self._ids[kind].get_indexer(pd.Index(np.asarray(ids, object), dtype=object))
 
 
 def _add_catalog(builder: _Builder, items: pd.DataFrame, variants: pd.DataFrame) -> None:
@@ -102,7 +107,14 @@ def _add_attributes(builder: _Builder, graph: Graph) -> None:
 
 
 def _add_history(builder: _Builder, outfits: pd.DataFrame, events: pd.DataFrame) -> None:
-    builder.nodes("user", pd.concat([outfits.user.dropna(), events.user.drop_duplicates()]))
+    """`events` has a row for each kind of event, with a list for each fact."""
+    sizes = np.fromiter(map(len, events.user), int)
+
+    def listed(name: str, kind: type = object) -> np.ndarray:
+        return np.array(list(chain.from_iterable(events[name])), kind)
+
+    users, targets = listed("user"), listed("target")
+    builder.nodes("user", np.concatenate([outfits.user.dropna(), users]))
     outfits = outfits[outfits["items"].map(bool).astype(bool)]
     builder.nodes("outfit", outfits.id, at=_seconds(outfits["at"]), valid=_is_valid(outfits))
     pieces = outfits[["id", "items"]].explode("items")
@@ -110,19 +122,20 @@ def _add_history(builder: _Builder, outfits: pd.DataFrame, events: pd.DataFrame)
     builder.edges("user created outfit", outfits.user, outfits.id)
 
     columns: Mapping[str, np.ndarray] = {
-        "at": _seconds(events["at"]),
-        "order": _group(events.order),
-        "visit": _group(events.visit),
-        "rating": _real(events.rating),
-        "valid": _is_valid(events),
+        "at": listed("at", np.float64),
+        "order": _group(listed("order")),
+        "visit": _group(listed("visit")),
+        "rating": listed("rating", np.float32),
+        "valid": events.valid.to_numpy(bool).repeat(sizes),
     }
     for relationship in EVENTS.values():
         for target in ("item", "outfit"):
-            chosen = (events.type.eq(relationship) & events.on_outfit.eq(target == "outfit")).values
+            kinds = events.type.eq(relationship) & events.on_outfit.eq(target == "outfit")
+            chosen = kinds.to_numpy(bool).repeat(sizes)
             builder.edges(
                 f"user {relationship.lower()} {target}",
-                events.user[chosen],
-                events.target[chosen],
+                users[chosen],
+                targets[chosen],
                 **{name: column[chosen] for name, column in columns.items()},
             )
 
@@ -136,9 +149,10 @@ def _position(names: pd.Series, known: Sequence[str], missing: int = -1) -> np.n
     return np.where(positions < 0, missing, positions)
 
 
-def _group(labels: pd.Series) -> np.ndarray:
+def _group(labels: pd.Series | np.ndarray) -> np.ndarray:
     """Equal numbers for equal labels, and -1 for none."""
-    return pd.factorize(labels.mask(labels == ""), sort=True)[0]
+    numbers, distinct = pd.factorize(labels, sort=True)
+    return np.maximum(numbers - int("" in distinct[:1]), -1)
 
 
 def _real(numbers: pd.Series) -> np.ndarray:

@@ -11,7 +11,7 @@ from graphrec.errors import InputError
 from graphrec.model.evidence import counts, shares
 from graphrec.model.factors import NOBODY, OUTFIT
 from graphrec.model.model import Model
-from graphrec.model.ranking import Ranked, marks, rank
+from graphrec.model.ranking import Ranked, marks
 from graphrec.recommend.activities import Activities
 from graphrec.recommend.answers import Filters, Result
 from graphrec.recommend.choosing import Chosen, Pool, Steering, choose
@@ -59,7 +59,8 @@ class Outfits:
 
         def order(rows: np.ndarray, pool: Pool, closed: sparse.csr_array, depth: int) -> Ranked:
             no_context = np.full((len(rows), 1), NOBODY)
-            return rank(model, askers.numbers[rows], no_context, pool.numbers, closed, depth)
+            asked = askers.numbers[rows], no_context
+            return askers.ranking(model, *asked, pool.numbers, closed, depth)
 
         pool = Pool(places, self.numbers[places])
         steering = Steering(self.pieces @ source.rules.adjustments)

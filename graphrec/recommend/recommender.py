@@ -1,7 +1,7 @@
 """One model version over the live graph: lists, scores and explanations."""
 
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from typing import Self
 
@@ -10,7 +10,7 @@ import pandas as pd
 
 from graphrec.errors import InputError
 from graphrec.model.model import padded
-from graphrec.model.ranking import Ranked, final_scores, score_rows
+from graphrec.model.ranking import Ranked, final_scores, rank, score_rows
 from graphrec.progress import bar
 from graphrec.recommend.answers import (
     MAX_K,
@@ -21,11 +21,12 @@ from graphrec.recommend.answers import (
 )
 from graphrec.recommend.outfits import Outfits
 from graphrec.recommend.reasons import PINNED, find_reasons, most_telling
-from graphrec.recommend.steps import Askers, Steps
+from graphrec.recommend.steps import Askers, Ranking, Steps
 from graphrec.recommend.terms import score_terms
 from graphrec.store.graph import Row
 
 _USERS_AT_ONCE = 2_000
+_WORTH_TORCH = 10_000  # For fewer users, importing it takes longer than it saves.
 _OUTFITS_KEPT_READY = 5_000  # More are read again only when a list of outfits is asked for.
 
 
@@ -66,15 +67,20 @@ class Recommender(Steps):
         return self.answer(chosen, why, askers, notes=self.notes(askers, places))
 
     def for_all_users(
-        self, given: Sequence[str], filters: Filters, k: int
+        self, given: Sequence[str], filters: Filters, k: int, device: str = "cpu"
     ) -> Iterator[pd.DataFrame]:
         """Frames of user_id, rank, id and score, for a part of the users each."""
         users = sorted(self.graph.table("serve/users").id)
         ids = self.outfits.ids if filters.outfits else self.shelf.ids
+        ranking: Ranking = rank
+        if len(users) >= _WORTH_TORCH:
+            from graphrec.model.bulk import rank_in_bulk
+
+            ranking = partial(rank_in_bulk, device=device)
         with bar("Recommending", len(users), "users") as progress:
             for start in range(0, max(1, len(users)), _USERS_AT_ONCE):
                 part = users[start : start + _USERS_AT_ONCE]
-                places, scores = self.rank(part, given, filters, k)
+                places, scores = self.rank(part, given, filters, k, ranking)
                 rows, ranks = np.nonzero(places >= 0)
                 yield pd.DataFrame(
                     {
@@ -87,10 +93,15 @@ class Recommender(Steps):
                 progress.update(len(part))
 
     def rank(
-        self, users: Sequence[str | None], given: Sequence[str], filters: Filters, k: int
+        self,
+        users: Sequence[str | None],
+        given: Sequence[str],
+        filters: Filters,
+        k: int,
+        ranking: Ranking = rank,
     ) -> Ranked:
         """For each of the users, the places of their list on the shelf, or among the outfits."""
-        askers, places = self.askers(users), self.given(given)
+        askers, places = self.askers(users)._replace(ranking=ranking), self.given(given)
         if filters.outfits:
             lists = self.outfits.choose(self, askers, places, filters, k)
         else:

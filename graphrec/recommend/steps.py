@@ -1,6 +1,6 @@
 """The steps that every list is made of: who asks, what may be chosen, and why."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from typing import NamedTuple, Self
 
@@ -10,7 +10,7 @@ from graphrec.errors import DatabaseError, InputError
 from graphrec.model.activity import Activity
 from graphrec.model.factors import NOBODY
 from graphrec.model.model import Model
-from graphrec.model.ranking import rank
+from graphrec.model.ranking import Ranked, rank
 from graphrec.progress import examples
 from graphrec.recommend.activities import Activities
 from graphrec.recommend.answers import (
@@ -38,6 +38,9 @@ _HISTORY = frozenset({"outfits", "orders", "users"})
 _NOT_LEARNED = "Lists are not learned yet. Import outfits or orders, and train again."
 
 
+Ranking = Callable[..., Ranked]  # `rank`, or a quicker way to its result.
+
+
 class Askers(NamedTuple):
     """Users as of this moment."""
 
@@ -45,6 +48,7 @@ class Askers(NamedTuple):
     activities: Sequence[Activity | None]
     model: Model  # A view that has their tastes.
     numbers: np.ndarray  # Their rows in it; NOBODY for one of whom nothing is known.
+    ranking: Ranking = rank
 
     @property
     def personal(self) -> bool:
@@ -86,7 +90,7 @@ class Steps:
 
     def by_model(self, askers: Askers, given: np.ndarray) -> Order:
         model, users, context = askers.model, askers.numbers, self.context(given)
-        return lambda rows, pool, barred, k: rank(
+        return lambda rows, pool, barred, k: askers.ranking(
             model, users[rows], context.repeat(len(rows), 0), pool.numbers, barred, k
         )
 

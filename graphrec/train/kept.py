@@ -16,7 +16,7 @@ from graphrec.train.blend import Part
 from graphrec.train.examples import Examples, candidate_slots
 from graphrec.train.trainer import State
 
-_FORMAT = TensorFormat("training state", version=1)
+_FORMAT = TensorFormat("training-state", version=1)
 
 # The weights that have a row for each id, by the start of their names.
 _ROWS_OF = {
@@ -117,7 +117,8 @@ def _places(old: np.ndarray, new: np.ndarray) -> np.ndarray:
 def _contents(data: HeteroData, ids: dict[str, np.ndarray]) -> np.ndarray:
     items = data["item"]
     item, value = data["item", "has_attribute", "attribute_value"].edge_index.numpy()
-    marks = np.bincount(item, ids["values"][value] / 2**64, items.num_nodes) + items.slot.numpy()
+    marks = items.slot.numpy().astype(float)
+    marks += np.bincount(item, ids["values"][value] / 2**64, items.num_nodes)
     for features in (items.photo, items.palette, items.text):
         marks += features.numpy() @ np.sin(np.arange(features.shape[1], dtype=np.float32))
     return marks

@@ -8,6 +8,7 @@ from graphrec.errors import InputError
 from graphrec.store.changes import Changes, publish_with
 from graphrec.store.erasures import digest_of
 from graphrec.store.graph import Run
+from graphrec.train.leftovers import Leftovers
 from graphrec.workspace import Workspace
 from graphrec.writes.ids import UserIds, not_found
 
@@ -62,7 +63,9 @@ class Users:
             changes = Changes(users={user, *gone["touched"]}, outfits=gone["public"])
             return changes, Erased(gone["events"], gone["outfits"], gone["records"])
 
-        return publish_with(self._workspace, remove, repeatable=True)
+        erased = publish_with(self._workspace, remove, repeatable=True)
+        Leftovers(self._workspace.models.folder).clear()  # They hold the user's vectors.
+        return erased
 
 
 def _plain(value: Any) -> Any:

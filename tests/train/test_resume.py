@@ -159,3 +159,19 @@ def test_two_processes_match_one_and_resume_after_one_is_killed(snapshot, tmp_pa
     alone = train(tmp_path / "alone", snapshot, dropout=0)
     for name, curve in alone.card.curves.items():
         assert together.card.curves[name][:4] == pytest.approx(curve[:4], abs=0.01)
+
+
+def test_an_encoder_halves_a_batch_that_does_not_fit():
+    from graphrec.encode.networks import in_batches_that_fit
+
+    def in_room_for(most):
+        def encode(batch):
+            if len(batch) > most:
+                raise torch.OutOfMemoryError
+            return np.array(batch)
+
+        return encode
+
+    assert in_batches_that_fit(in_room_for(2), range(9)).tolist() == list(range(9))
+    with pytest.raises(ModelError, match="not enough memory for the encoder"):
+        in_batches_that_fit(in_room_for(0), range(9))

@@ -27,9 +27,9 @@ TEXT = np.eye(4)[STYLE] + 0.3 * _random.standard_normal((ITEMS, 4))
 
 
 def more_views(users, day=30):
-    seen = {(user, item) for user, _, _, item, _ in VIEWS}
-    unseen = ((u, next(i for i in range(u % 4, ITEMS, 4) if (u, i) not in seen)) for u in users)
-    return [(user, "viewed", "item", item, day) for user, item in unseen]
+    seen, random = {(user, item) for user, _, _, item, _ in VIEWS}, np.random.default_rng(1)
+    unseen = {u: [i for i in range(u % 4, ITEMS, 4) if (u, i) not in seen] for u in users}
+    return [(user, "viewed", "item", random.choice(unseen[user]), day) for user in users]
 
 
 def train(folder, events, text=TEXT, fresh=False, **settings):
@@ -135,11 +135,11 @@ def test_other_settings_start_afresh(folder):
 def test_a_warm_retrain_that_is_clearly_worse_gives_way_to_a_fresh_one(folder, monkeypatch, caplog):
     restore = Trainer.restore
 
-    def shuffled(trainer, state):
+    def forgetful(trainer, state):
         rows = ("user_table.weight", "nodes.ids", "nodes.ids/average")
-        restore(trainer, state | {n: np.roll(state[n], 1, 0) for n in rows if n in state})
+        restore(trainer, state | {n: 0 * state[n] for n in rows if n in state})
 
-    monkeypatch.setattr(Trainer, "restore", shuffled)
+    monkeypatch.setattr(Trainer, "restore", forgetful)
     monkeypatch.setattr(warm, "_EPOCHS", 0)
     with caplog.at_level(logging.INFO, "graphrec"):
         assert train(folder, VIEWS + more_views(range(150))).card.started_from is None

@@ -1,0 +1,87 @@
+"""`rank` for thousands of users at once, through torch: on a GPU, or in bfloat16 on a CPU.
+
+Rough products draw up a shortlist, which is then scored exactly.
+"""
+
+import numpy as np
+import scipy.sparse as sparse
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from graphrec.device import choose_device, has_fast_bfloat16
+from graphrec.model.factors import NOBODY
+from graphrec.model.model import Model
+from graphrec.model.ranking import Ranked, best_of, rank
+
+_BLOCK = 32  # Candidates that compete as one, by their best score, in the first round.
+_SPARE = 12  # On the shortlist, beyond k.
+_SCORES_AT_ONCE = {"cpu": 2**22, "cuda": 2**28}  # What a processor's cache holds, or a GPU.
+
+
+def rank_in_bulk(
+    model: Model,
+    users: np.ndarray,
+    context: np.ndarray,
+    candidates: np.ndarray,
+    barred: sparse.csr_array,
+    k: int,
+    device: str = "auto",
+) -> Ranked:
+    """Leaves to `rank` what has a context or a ranker, and what rounding leaves in doubt."""
+    if (context != NOBODY).any() or len(candidates) < 2 * _BLOCK * (k + _SPARE):
+        return rank(model, users, context, candidates, barred, k)
+    tasks = model.tasks(users, context, candidates.max())
+    plain = np.flatnonzero(~np.isin(tasks, list(model.rankers)))
+    ranked = Ranked(np.full((len(users), k), -1), np.zeros((len(users), k), np.float32))
+    left = np.ones(len(users), bool)
+    if len(plain):
+        factors, askers = model.factors, users[plain]
+        kinds, of_kind = np.unique(tasks[plain], return_inverse=True)
+        weights = model.prior_weight(kinds)[of_kind]
+        queries = factors.users[askers], askers != NOBODY, weights
+        table = (part[candidates] for part in (factors.items, factors.item_bias, model.prior))
+        on = choose_device(device)
+        places, scores, bounds = _shortlists(
+            *(torch.from_numpy(np.column_stack(list(p))).to(on) for p in (queries, table)),
+            barred[plain],
+            k + _SPARE,
+        )
+        order, best = best_of(scores, k)
+        ranked.places[plain] = np.take_along_axis(places, order, 1)
+        ranked.scores[plain] = best + factors.user_bias[askers, None]
+        left[plain] = ~(best[:, -1] > bounds)
+    if len(rows := np.flatnonzero(left)):
+        found = rank(model, users[rows], context[rows], candidates, barred[rows], k)
+        ranked.places[rows], ranked.scores[rows] = found
+    return ranked
+
+
+def _shortlists(
+    queries: Tensor, table: Tensor, barred: sparse.csr_array, length: int
+) -> list[np.ndarray]:
+    """Places [n, length], their exact scores, and about the most [n] that any other scores."""
+    device, count = table.device, len(table)
+    kind = torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
+    rough_table = functional.pad(table.to(kind), (0, 0, 0, -count % _BLOCK)).T.contiguous()
+    blocks = rough_table.shape[1] // _BLOCK
+    rows, columns = (torch.as_tensor(part, device=device).long() for part in barred.tocoo().coords)
+    size = min(len(queries), max(16, _SCORES_AT_ONCE[device.type] // count))
+    buffer, found = rough_table.new_empty(size, _BLOCK * blocks), []
+    for first in range(0, len(queries), size):
+        part = queries[first : first + size]
+        scores = torch.mm(part.to(kind), rough_table, out=buffer[: len(part)])
+        entries = slice(barred.indptr[first], barred.indptr[first + len(part)])
+        scores[rows[entries] - first, columns[entries]] = -torch.inf
+        scores[:, count:] = -torch.inf
+        # The best candidates lie in the best blocks. A block is strided, for vector instructions.
+        by_block = scores.view(len(part), _BLOCK, blocks)
+        chosen = by_block.amax(1).float().topk(length, sorted=False).indices
+        members = by_block.gather(2, chosen[:, None].expand(-1, _BLOCK, -1))
+        rough, among = members.flatten(1).float().topk(length, sorted=False)
+        places = (among // length * blocks + chosen.gather(1, among % length)).sort().values
+        places = places.clamp(max=count - 1)
+        exact = torch.bmm(functional.embedding(places, table), part[:, :, None])[:, :, 0]
+        cut = rough.amin(1)  # −inf where too few are allowed, which gives a bound of NaN.
+        found.append((places, exact, cut + torch.finfo(kind).eps * cut.abs()))
+    return [torch.cat(parts).cpu().numpy() for parts in zip(*found, strict=True)]
