@@ -2,10 +2,10 @@
 // times as fast to read as a row for each event. Paged like export/items.
 MATCH (user:User) WHERE user.id > $after
 WITH user ORDER BY user.id LIMIT $limit
-WITH max(user.id) AS last, collect(user) AS page, 0.0 / 0.0 AS unknown
-CALL (page, unknown) {
+WITH max(user.id) AS last, collect(user) AS page
+CALL (page) {
   UNWIND page AS user
-  WITH user, user.id AS id
+  WITH user, user.id AS id, 0.0 / 0.0 AS unknown
   MATCH (user)-[event:VIEWED|LIKED|DISLIKED|CARTED|PURCHASED]->(target:Item|Outfit)
   // `collect` skips nulls, which would put the lists out of step.
   WITH type(event) AS type, target:Outfit AS on_outfit,
