@@ -39,14 +39,11 @@ def rank_in_bulk(
         factors, askers = model.factors, users[plain]
         kinds, of_kind = np.unique(tasks[plain], return_inverse=True)
         weights = model.prior_weight(kinds)[of_kind]
-        queries = factors.users[askers], askers != NOBODY, weights
-        table = (part[candidates] for part in (factors.items, factors.item_bias, model.prior))
+        queries = [factors.users[askers], askers != NOBODY, weights]
+        table = [part[candidates] for part in (factors.items, factors.item_bias, model.prior)]
         on = choose_device(device)
-        places, scores, bounds = _shortlists(
-            *(torch.from_numpy(np.column_stack(list(p))).to(on) for p in (queries, table)),
-            barred[plain],
-            k + _SPARE,
-        )
+        asking, offered = (torch.from_numpy(np.column_stack(p)).to(on) for p in (queries, table))
+        places, scores, bounds = _shortlists(asking, offered, barred[plain], k + _SPARE)
         order, best = best_of(scores, k)
         ranked.places[plain] = np.take_along_axis(places, order, 1)
         ranked.scores[plain] = best + factors.user_bias[askers, None]

@@ -31,8 +31,10 @@ class _Search:
 
     @classmethod
     def resumed(cls, saved: dict[str, Any]) -> "_Search":
-        best = saved["best"] and saved["best"] | {"factors": Factors(**saved["best"]["factors"])}
-        return cls(**saved | {"best": best and Part(**best)})
+        if best := saved["best"]:
+            best["factors"] = Factors(**best["factors"])
+            saved["best"] = Part(**best)
+        return cls(**saved)
 
     def note(self, part: Part, verdict: Verdict) -> None:
         for task, figures in verdict.figures.items():
