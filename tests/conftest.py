@@ -100,21 +100,24 @@ def shop(empty_shop):
 
 @pytest.fixture(scope="session")
 def new_trained_shop(tmp_path_factory, empty_shop):
-    """Makes a workspace with tests/small_shop.py imported, and a model that is trained once."""
+    """Makes a workspace with tests/small_shop.py imported and enriched, and a live model.
+
+    The model is trained in a shop that no test gets, so that the first is like all the others.
+    """
     from tests.graphs import QUICK
 
-    files, models = tmp_path_factory.mktemp("files"), tmp_path_factory.mktemp("models")
+    files = tmp_path_factory.mktemp("files")
     for name, table in tables().items():
         table.to_csv(files / f"{name}.csv", index=False)
+    trainer = empty_shop()
+    trainer.import_files(files)
+    trainer.train(settings=QUICK | {"epochs": 8})
 
     def make(**extra_settings):
         shop = empty_shop(**extra_settings)
         shop.import_files(files)
-        if any(models.iterdir()):
-            shutil.copytree(models, shop.workspace.models.folder)
-        else:
-            shop.train(settings=QUICK | {"epochs": 8})
-            shutil.copytree(shop.workspace.models.folder, models, dirs_exist_ok=True)
+        shop.enrich(offline=True)
+        shutil.copytree(trainer.workspace.models.folder, shop.workspace.models.folder)
         return shop
 
     return make

@@ -13,10 +13,7 @@ from tests.small_shop import ODD_IDS
 
 @pytest.fixture(scope="module")
 def shop(new_trained_shop):
-    shop = new_trained_shop()
-    for item in ("navy-top-0", "navy-bottom-1"):
-        shop.catalog.correct(item, attributes={"color": "navy"})
-    return shop
+    return new_trained_shop()
 
 
 def found(shop, text):

@@ -102,7 +102,6 @@ def test_a_change_makes_a_new_recommender_and_leaves_the_old_one_as_it_was(shop)
         filters = Filters(slot="top", max_price=10, attributes=["color:red"])
         return ids(recommender.recommend(None, (), filters, 10, False))
 
-    shop.enrich(offline=True)
     old = shop.live.recommender()
     assert cheap_reds(old) == ["red-top-0"]
     shop.catalog.put_items([{"item_id": "red-top-5", "price": 9}])
