@@ -44,7 +44,7 @@ async def static(request: Request, name: str) -> Response:
     return response
 
 
-@router.get("/photos/{digest}/{width:int}.webp")
+@router.get("/photos/{digest}/{width}.webp")
 def thumbnail(shop: TheShop, digest: str, width: int) -> Response:
     photos = shop.workspace.photos
     if width in WIDTHS and _DIGEST.fullmatch(digest) and photos.path(digest).exists():

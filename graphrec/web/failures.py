@@ -7,7 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from graphrec.access.throttle import ThrottledError
-from graphrec.errors import DatabaseError, GraphrecError, NotFoundError
+from graphrec.errors import DatabaseError, GraphrecError, ModelError, NotFoundError
 from graphrec.progress import log
 from graphrec.web.pages import render
 
@@ -51,8 +51,8 @@ def _described(request: Request, error: Exception) -> tuple[int, str]:
         case RequestValidationError():
             names = ", ".join(sorted({str(fault["loc"][-1]) for fault in error.errors()}))
             return 400, f"Something is missing or cannot be used: {names}. Go back and try again."
-        case DatabaseError():
-            log.error("%s", error)  # It names the server, which is not for the public.
+        case DatabaseError() | ModelError():
+            log.error("%s", error)  # It names a server or a file, which is not for the public.
             public = "The shop cannot be reached just now. Please try again in a minute."
             return 503, str(error) if account and account.admin else public
         case GraphrecError():

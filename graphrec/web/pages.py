@@ -31,7 +31,8 @@ def render(
     response = HTMLResponse(templates.get_template(template).render(common | context), status)
     if flash:
         cookies.drop(request, response, "flash")
-    if viewer.new:
+    # Another site's form arrives without the cookie, which the answer must not then replace.
+    if viewer.new and request.method == "GET":
         remember_visitor(request, response, viewer)
     return response
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from graphrec import Shop
+from graphrec.errors import ModelError
 from graphrec.web.pages import local, money
 from tests.web.clients import PASSWORD, Visitor
 
@@ -48,6 +49,11 @@ def test_a_form_needs_its_own_page_s_token(site):
     elsewhere = {"Sec-Fetch-Site": "same-site", "X-CSRF-Token": admin.csrf}
     assert admin.post("/logout", headers=elsewhere).status_code == 403
     assert admin.get("/account").status_code == 200
+
+
+def test_a_form_that_comes_without_the_cookie_logs_nobody_out(site):
+    refused = Visitor(site).post("/logout", headers={"Sec-Fetch-Site": "cross-site"})
+    assert refused.status_code == 403 and "set-cookie" not in refused.headers
 
 
 def test_logging_out_ends_the_login_on_the_server(site):
@@ -115,6 +121,15 @@ def test_a_fault_gets_a_page_and_a_journal_entry(site, served_shop, monkeypatch)
     assert "ZeroDivision" in served_shop.journal.page(kind="error").entries[0].text
 
 
+def test_a_damaged_model_is_the_shop_s_fault_and_names_no_file(site, served_shop, monkeypatch):
+    def damaged(*_, **__):
+        raise ModelError("/srv/models/1 is damaged.")
+
+    monkeypatch.setattr(served_shop.accounts, "log_in", damaged)
+    page = Visitor(site).submit("/login")
+    assert page.status_code == 503 and "/srv" not in page.text
+
+
 def test_thumbnails_come_in_a_few_widths_and_can_be_kept(site, served_shop):
     Image.new("RGB", (900, 600), "navy").save(content := io.BytesIO(), "PNG")
     digest, visitor = served_shop.workspace.photos.add(content.getvalue()), Visitor(site)
@@ -127,6 +142,7 @@ def test_thumbnails_come_in_a_few_widths_and_can_be_kept(site, served_shop):
         "/static/%2e%2e/gate.py",
     ):
         assert visitor.get(path).status_code == 404
+    assert visitor.get(f"/photos/{digest}/{'9' * 5000}.webp").status_code == 400
 
 
 def test_without_the_shop_nobody_can_register(serve, served_shop):
