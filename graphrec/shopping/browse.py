@@ -15,6 +15,7 @@ from graphrec.recommend.answers import COLORS_PER_PRODUCT, Filters, Result
 from graphrec.recommend.rulebook import hidden_by
 from graphrec.shopping.directory import FACETS, Directory
 from graphrec.shopping.sizes import Size, chart_order, read_sizes
+from graphrec.writes.ids import UserIds
 
 if TYPE_CHECKING:
     from graphrec.recommend.live import Live
@@ -68,7 +69,7 @@ class Browse:
     """It works on the recommender's shelf, so it shows just what a list could."""
 
     def __init__(self, workspace: Workspace, live: Live) -> None:
-        self._workspace, self._live = workspace, live
+        self._workspace, self._live, self._ids = workspace, live, UserIds(workspace)
         self._latest: Directory | None = None
 
     def search(
@@ -84,6 +85,7 @@ class Browse:
             facet: _choices(directory, facet, _all(found, masks, but=facet)) for facet in FACETS
         }
         places = directory.newest_first[_all(found, masks)[directory.newest_first]]
+        user = user and self._ids.stored(user)
         shown = _sorted(recommender, places, search.sort, user)[skip : skip + size]
         entries = recommender.results(shown, [0.0] * len(shown))
         priced = bool(np.isfinite(shelf.prices).any())
@@ -104,6 +106,7 @@ class Browse:
     def details(self, item: str, user: str | None = None) -> Details:
         """A sold-out item has details too; a hidden one has none."""
         recommender, graph = self._live.recommender(), self._workspace.graph
+        user = user and self._ids.stored(user)
         shelf, rows = recommender.shelf, graph.read("shopping/item", item=item, user=user)
         if not rows or item not in shelf.place_of or item in hidden_by(recommender.rules.all):
             raise NotFoundError("This item is not in the shop, or not any more.")
@@ -123,8 +126,8 @@ class Browse:
         )
 
     def _directory(self, recommender: Recommender) -> Directory:
-        if (directory := self._latest) is None or directory.shelf is not recommender.shelf:
-            directory = self._latest = Directory(recommender.shelf)
+        latest, shelf = self._latest, recommender.shelf
+        directory = self._latest = latest.for_shelf(shelf) if latest else Directory(shelf)
         return directory
 
 

@@ -14,6 +14,7 @@ from graphrec.shopping.sizes import read_sizes
 from graphrec.store.changes import Changes, publish
 from graphrec.store.graph import Row, Run
 from graphrec.writes.events import Event, Events
+from graphrec.writes.ids import UserIds
 
 if TYPE_CHECKING:
     from graphrec.recommend.live import Live
@@ -26,15 +27,14 @@ class Carts:
 
     def __init__(self, workspace: Workspace, live: Live) -> None:
         self._workspace, self._live, self._events = workspace, live, Events(workspace)
+        self._ids = UserIds(workspace)
 
     def of(self, user: str) -> Cart:
-        read = self._workspace.graph.read
-        return _cart(read, self._live.recommender().shelf, read("shopping/cart", user=user))
+        return _cart(self._workspace.graph.read, self._live.recommender().shelf, self._rows(user))
 
     def count(self, user: str) -> int:
         known = self._live.recommender().shelf.place_of
-        rows = self._workspace.graph.read("shopping/cart", user=user)
-        return sum(row["quantity"] for row in rows if row["item"] in known)
+        return sum(row["quantity"] for row in self._rows(user) if row["item"] in known)
 
     def add(self, user: str, item: str, sku: str | None = None) -> None:
         """One more piece. Its size may be left to choose later."""
@@ -42,14 +42,14 @@ class Carts:
 
     def add_look(self, user: str, items: Sequence[str]) -> None:
         """One piece of each item that the cart lacks."""
-        had = {row["item"] for row in self._workspace.graph.read("shopping/cart", user=user)}
+        had = {row["item"] for row in self._rows(user)}
         self._add(user, [(item, None) for item in dict.fromkeys(items) if item not in had])
 
     def change(self, user: str, line: str, quantity: int, sku: str | None = None) -> None:
         """Give a line another quantity, or size. A quantity of 0 removes it."""
         if not 0 <= quantity <= MAX_QUANTITY:
             raise InputError(f"Choose a quantity from 0 to {MAX_QUANTITY}.")
-        shelf = self._live.recommender().shelf
+        shelf, user = self._live.recommender().shelf, self._ids.stored(user)
 
         def work(run: Run) -> None:
             rows = _locked(run, user)
@@ -62,6 +62,7 @@ class Carts:
 
     def hand_over(self, visitor: str, customer: str) -> None:
         """Move a visitor's lines into the cart of the customer who they turned out to be."""
+        visitor, customer = self._ids.stored(visitor), self._ids.stored(customer)
 
         def work(run: Run) -> None:
             if brought := _locked(run, visitor):
@@ -77,7 +78,7 @@ class Carts:
 
         A second call with the same order does nothing.
         """
-        shelf = self._live.recommender().shelf
+        shelf, user = self._live.recommender().shelf, self._ids.stored(user)
 
         def work(run: Run) -> Changes:
             rows = _locked(run, user)
@@ -103,14 +104,17 @@ class Carts:
 
     def order(self, user: str, order: str) -> list[Result]:
         """The pieces of one of the user's own orders."""
-        shelf = self._live.recommender().shelf
+        shelf, user = self._live.recommender().shelf, self._ids.stored(user)
         rows = self._workspace.graph.read("shopping/order", user=user, order=order)
         if not rows:
             raise NotFoundError("You have no such order.")
         return pieces_of(shelf, (row["item"] for row in rows))
 
+    def _rows(self, user: str) -> list[Row]:
+        return self._workspace.graph.read("shopping/cart", user=self._ids.stored(user))
+
     def _add(self, user: str, pieces: Sequence[tuple[str, str | None]]) -> None:
-        shelf = self._live.recommender().shelf
+        shelf, user = self._live.recommender().shelf, self._ids.stored(user)
         shelf.places(item for item, _ in pieces)
 
         def work(run: Run) -> Changes:

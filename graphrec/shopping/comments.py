@@ -10,6 +10,7 @@ from graphrec.errors import InputError, NotFoundError
 from graphrec.paging import Page, window
 from graphrec.store.graph import Row
 from graphrec.workspace import Workspace
+from graphrec.writes.ids import UserIds
 
 MAX_LENGTH = 1_000
 
@@ -32,14 +33,15 @@ class Comment:
 
 class Comments:
     def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
+        self._workspace, self._ids = workspace, UserIds(workspace)
 
     def add(self, user: str, item: str, text: str) -> str:
         """Return the comment's id. The same words on the same item are kept once."""
         text = re.sub(r"\n\s*\n", "\n\n", _UNSEEN.sub("", text)).strip()
         if not 0 < len(text) <= MAX_LENGTH:
             raise InputError(f"Write a comment of 1 to {MAX_LENGTH:,} characters.")
-        _RATE.spend(graph := self._workspace.graph, user)
+        graph, user = self._workspace.graph, self._ids.stored(user)
+        _RATE.spend(graph, user)
         rows = graph.write(
             "shopping/comment", id=secrets.token_hex(12), user=user, item=item, text=text
         )
@@ -68,6 +70,7 @@ class Comments:
 
     def remove(self, id: str, user: str | None = None) -> None:
         """With a user, only a comment of their own."""
+        user = None if user is None else self._ids.stored(user)
         _require(self._workspace.graph.write("shopping/remove_comment", id=id, user=user))
 
     def _page(self, query: str, page: int, size: int, **parameters: object) -> Page[Comment]:

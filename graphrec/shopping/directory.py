@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from copy import copy
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -23,6 +24,16 @@ class Directory:
 
     def __init__(self, shelf: Shelf) -> None:
         self.shelf = shelf
+
+    def for_shelf(self, shelf: Shelf) -> "Directory":
+        """Stock and prices change all day, and are no reason to work the columns out again."""
+        if shelf is self.shelf:
+            return self
+        if not _described_alike(self.shelf, shelf):
+            return Directory(shelf)
+        directory = copy(self)
+        directory.shelf = shelf
+        return directory
 
     def matching(self, text: str) -> np.ndarray:
         """Marks the items in whose title, category or attributes each word starts a word."""
@@ -90,6 +101,18 @@ class Directory:
             kind, _, name = attribute.partition(":")
             if kind in ("color", "pattern"):  # "Shirt" must not find all with a shirt collar.
                 yield from (name, self.shelf.families.get(attribute, ""))
+
+
+def _described_alike(old: Shelf, new: Shelf) -> bool:
+    """Shelves share `place_of` while no item's identity changes, and `traits` while none do."""
+    return (
+        old.place_of is new.place_of
+        and old.traits is new.traits
+        and all(
+            a is b or (a.title, a.photo) == (b.title, b.photo)
+            for a, b in zip(old.items, new.items, strict=True)
+        )
+    )
 
 
 @lru_cache(maxsize=200_000)

@@ -17,6 +17,7 @@ from graphrec.recommend.rulebook import hidden_by
 from graphrec.shopping.pieces import items_of, pieces_of
 from graphrec.writes.catalog import Catalog
 from graphrec.writes.events import Event, Events
+from graphrec.writes.ids import UserIds
 
 if TYPE_CHECKING:
     from graphrec.recommend.live import Live
@@ -39,6 +40,7 @@ class Wardrobes:
     def __init__(self, workspace: Workspace, live: Live) -> None:
         self._workspace, self._live = workspace, live
         self._events, self._catalog = Events(workspace), Catalog(workspace)
+        self._ids = UserIds(workspace)
 
     def items(
         self, user: str, event: str = "purchase", page: int = 1, size: int = 24
@@ -46,7 +48,7 @@ class Wardrobes:
         """What the user bought, or has another kind of event with; the latest first."""
         if event not in EVENTS:
             raise InputError(f"There is no event {event!r}. Choose from {', '.join(EVENTS)}.")
-        shelf, found = self._read("shopping/wardrobe", page, size, user=user, type=EVENTS[event])
+        shelf, found = self._read("shopping/wardrobe", user, page, size, type=EVENTS[event])
         return Page(items_of(shelf, found["ids"]), found["total"], page, size)
 
     def set_opinion(self, user: str, item: str, opinion: str | None) -> None:
@@ -60,7 +62,7 @@ class Wardrobes:
             self._events.record([Event(user, opinion, item)])
 
     def looks(self, user: str, page: int = 1, size: int = 12) -> Page[SavedLook]:
-        shelf, found = self._read("shopping/saved_looks", page, size, user=user)
+        shelf, found = self._read("shopping/saved_looks", user, page, size)
         looks = [
             SavedLook(x["id"], pieces_of(shelf, x["items"]), x["public"]) for x in found["rows"]
         ]
@@ -70,18 +72,20 @@ class Wardrobes:
         """Keep a look, private until it is approved, and return its id. Twice is as once."""
         if not 2 <= len(pieces := sorted(set(items))) <= MAX_PIECES:
             raise InputError(f"A look has 2 to {MAX_PIECES} pieces.")
-        _SAVING.spend(self._workspace.graph, user)
+        graph, user = self._workspace.graph, self._ids.stored(user)
+        _SAVING.spend(graph, user)
         look = f"saved-{hashlib.sha256(ascii([user, *pieces]).encode()).hexdigest()[:20]}"
-        self._catalog.put_outfit(look, pieces, user=user, source="shopper")
+        if not graph.write("writes/outfit", id=look):  # To put it again would undo an approval.
+            self._catalog.put_outfit(look, pieces, user=user, source="shopper")
         return look
 
     def remove_look(self, user: str, look: str) -> None:
         self._catalog.remove_outfit(look, user=user)
 
-    def _read(self, query: str, page: int, size: int, **parameters: str) -> tuple[Shelf, Row]:
+    def _read(self, query: str, user: str, page: int, size: int, **more: str) -> tuple[Shelf, Row]:
         recommender = self._live.recommender()
         hidden = list(hidden_by(recommender.rules.all))
         [found] = self._workspace.graph.read(
-            query, hidden=hidden, **parameters, **window(page, size)
+            query, user=self._ids.stored(user), hidden=hidden, **more, **window(page, size)
         )
         return recommender.shelf, found

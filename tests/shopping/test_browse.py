@@ -11,7 +11,6 @@ from graphrec.shopping.sizes import chart_order
 @pytest.fixture(scope="module")
 def shop(new_trained_shop):
     shop = new_trained_shop()
-    shop.enrich(offline=True)
     titles = {"cafe": "Tailored Café coat", "kana": "白いシャツです"}
     shop.catalog.put_items([{"item_id": id, "title": title} for id, title in titles.items()])
     return shop
@@ -106,6 +105,7 @@ def test_a_saved_look_is_one_s_own_and_private_until_approved(shop):
         shop.wardrobes.remove_look("navy-fan-1", look)
     assert "worn_together" not in reasons()
     shop.catalog.approve_outfit(look)
+    assert shop.wardrobes.save_look("navy-fan-0", pieces) == look
     assert "worn_together" in reasons()
     assert [saved.public for saved in shop.wardrobes.looks("navy-fan-0").entries] == [True]
 
@@ -137,3 +137,17 @@ def test_comments_are_limited_in_length_and_rate(shop):
     with pytest.raises(ThrottledError):
         shop.comments.add("red-fan-0", "mens", "more")
     assert [comment.text for comment in shop.comments.on("mens", 2, 3).entries] == ["1", "0"]
+
+
+def test_a_new_price_keeps_the_directory_and_a_new_title_or_color_is_found(shop):
+    def facets():
+        return shop.browse._directory(shop.live.recommender()).facets
+
+    before = facets()
+    shop.catalog.put_items([{"item_id": "NA", "price": 1}])
+    assert found(shop, max_price=1) == ["NA"] and facets() is before
+    assert found(shop, "sash") == []
+    shop.catalog.put_items([{"item_id": "NA", "title": "sash"}])
+    assert found(shop, "sash") == ["NA"]
+    shop.catalog.correct("NA", attributes={"color": "green"})
+    assert found(shop, "green") == ["NA"]

@@ -128,3 +128,14 @@ def test_a_visitor_s_cart_is_merged_into_the_customer_s(shop, user):
     shop.carts.hand_over("visitor", user)
     assert contents(shop, user) == [(BOTTOM, None, 2), ("a/b", None, 1)]
     assert contents(shop, "visitor") == []
+
+
+def test_a_shopper_may_go_by_their_address(shop):
+    ann = "ann@example.com"
+    shop.carts.add(ann, "dress")
+    shop.carts.check_out(ann, order := shop.carts.of(ann).order)
+    assert bought(shop, shop.user_id(ann)) == [item.id for item in shop.carts.order(ann, order)]
+    assert [item.id for item in shop.wardrobes.items(ann).entries] == ["dress"]
+    shop.wardrobes.set_opinion(ann, "dress", "like")
+    assert shop.browse.details("dress", ann).opinion == "like"
+    shop.comments.remove(shop.comments.add(ann, "dress", "Fits"), ann)
