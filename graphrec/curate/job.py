@@ -30,7 +30,7 @@ _DIED = (
 @dataclass(frozen=True)
 class Job:
     id: str
-    kind: str  # import, enrich, train, promote or rollback.
+    kind: str  # import, enrich or train.
     options: dict[str, Any]
     who: str
     state: State

@@ -77,12 +77,6 @@ class Jobs:
         make_config(preset, settings or {})
         return self._start("train", {"preset": preset, "settings": dict(settings or {})}, who)
 
-    def start_promote(self, version: int, *, who: str = "") -> Job:
-        return self._start("promote", {"version": self._workspace.models.resolve(version)}, who)
-
-    def start_rollback(self, *, who: str = "") -> Job:
-        return self._start("rollback", {}, who)
-
     def all(self) -> list[Job]:
         """The newest first."""
         self._drop_old_uploads()

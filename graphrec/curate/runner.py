@@ -108,19 +108,8 @@ def _train(shop: "Shop", folder: JobFolder, preset: str, settings: dict[str, Any
     }
 
 
-def _promote(shop: "Shop", folder: JobFolder, version: int) -> Outcome:
-    shop.promote(version)
-    return {"result": {"version": version, "live": True, "notes": []}}
-
-
-def _rollback(shop: "Shop", folder: JobFolder) -> Outcome:
-    return {"result": {"version": shop.rollback(), "live": True, "notes": []}}
-
-
 _WORK: dict[str, Any] = {
     "import": _import,
     "enrich": _enrich,
     "train": _train,
-    "promote": _promote,
-    "rollback": _rollback,
 }

@@ -5,7 +5,8 @@ from fastapi import APIRouter, Response
 from graphrec.access.journal import KINDS
 from graphrec.access.keys import SCOPES
 from graphrec.errors import GraphrecError
-from graphrec.web.studio.desk import REFUSALS, Desk, Field, Fields, TheDesk
+from graphrec.web.fields import Field
+from graphrec.web.studio.desk import REFUSALS, Desk, Fields, TheDesk
 
 router = APIRouter()
 

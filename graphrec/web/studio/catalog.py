@@ -5,8 +5,9 @@ from fastapi import APIRouter, Response
 from graphrec.curate.listings import ITEM_STATUSES, OUTFIT_STATUSES
 from graphrec.domain import KINDS, SLOTS
 from graphrec.enrich.vocabulary import known_values
+from graphrec.web.fields import Field
 from graphrec.web.pages import title_of, url
-from graphrec.web.studio.desk import Field, Switch, TheDesk
+from graphrec.web.studio.desk import Switch, TheDesk
 
 _SUGGESTIONS = 12
 

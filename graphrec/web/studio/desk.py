@@ -35,6 +35,5 @@ class Desk:
 
 
 TheDesk = Annotated[Desk, Depends()]
-Field = Annotated[str, Form()]
 Fields = Annotated[list[str], Form(default_factory=list)]
 Switch = Annotated[bool, Form()]

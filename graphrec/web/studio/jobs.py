@@ -11,13 +11,14 @@ from graphrec.errors import GraphrecError
 from graphrec.loaders.mapping import known_mappings
 from graphrec.model.config import PRESETS
 from graphrec.progress import examples
+from graphrec.web.fields import Field
 from graphrec.web.pages import redirect
-from graphrec.web.studio.desk import REFUSALS, Desk, Field, Switch, TheDesk
+from graphrec.web.studio.desk import REFUSALS, Desk, Switch, TheDesk
 
 router = APIRouter()
 
 
-def follow(desk: Desk, job: Job, action: str) -> Response:
+def _follow(desk: Desk, job: Job, action: str) -> Response:
     """Put an action in the journal, and go to its job's page."""
     desk.note(f"{action} (job {job.id})")
     return redirect(desk.request, f"/studio/jobs/{job.id}")
@@ -62,7 +63,7 @@ def enrich(
 ) -> Response:
     jobs, who = desk.shop.studio.jobs, desk.admin.signature
     job = jobs.start_enrich(offline=not llm, max_calls=max_calls, who=who)
-    return follow(desk, job, f"Started to enrich {'with the LLM' if llm else 'offline'}")
+    return _follow(desk, job, f"Started to enrich {'with the LLM' if llm else 'offline'}")
 
 
 @router.post("/train")
@@ -72,7 +73,7 @@ def train(desk: TheDesk, preset: Field = "default", settings: Field = "") -> Res
         job = desk.shop.studio.jobs.start_train(preset, changes, who=desk.admin.signature)
     except REFUSALS as refusal:
         return _jobs_page(desk, refusal, preset, settings)
-    return follow(desk, job, " ".join(["Started to train", preset, *settings.split()]))
+    return _follow(desk, job, " ".join(["Started to train", preset, *settings.split()]))
 
 
 @router.get("/jobs/{id}")
@@ -95,19 +96,19 @@ def import_again(desk: TheDesk, id: str, skip_bad_rows: Switch = False) -> Respo
 def answer(desk: TheDesk, id: str, number: Annotated[int, Form()], yes: Switch) -> Response:
     asked = desk.shop.studio.jobs.answer(id, number, yes)
     action = f"{'Approved' if yes else 'Declined'} {asked['calls']:,} calls to {asked['model']}"
-    return follow(desk, desk.shop.studio.jobs.get(id), action)
+    return _follow(desk, desk.shop.studio.jobs.get(id), action)
 
 
 @router.post("/jobs/{id}/cancel")
 def cancel(desk: TheDesk, id: str) -> Response:
     desk.shop.studio.jobs.cancel(id)
     job = desk.shop.studio.jobs.get(id)
-    return follow(desk, job, f"Cancelled: {job.kind}")
+    return _follow(desk, job, f"Cancelled: {job.kind}")
 
 
 def _follow_import(desk: Desk, job: Job) -> Response:
     verb = "check" if job.options["dry_run"] else "sync" if job.options["sync"] else "import"
-    return follow(desk, job, f"Started to {verb} {examples(job.options['files'])}")
+    return _follow(desk, job, f"Started to {verb} {examples(job.options['files'])}")
 
 
 def _import_page(desk: Desk, refusal: GraphrecError | None = None) -> Response:

@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, Response
 
 from graphrec.web.studio.desk import TheDesk
-from graphrec.web.studio.jobs import follow
 
 MOST_COMPARED = 4
 
@@ -32,11 +31,11 @@ def models(desk: TheDesk, compare: Annotated[list[int], Query(default_factory=li
 
 @router.post("/models/promote")
 def promote(desk: TheDesk, version: Annotated[int, Form()]) -> Response:
-    job = desk.shop.studio.jobs.start_promote(version, who=desk.admin.signature)
-    return follow(desk, job, f"Started to make model {version} live")
+    desk.shop.promote(version, refresh=False)
+    return desk.done(f"Made model {version} live", "/studio/models")
 
 
 @router.post("/models/rollback")
 def rollback(desk: TheDesk) -> Response:
-    job = desk.shop.studio.jobs.start_rollback(who=desk.admin.signature)
-    return follow(desk, job, "Started to roll back the model")
+    version = desk.shop.rollback(refresh=False)
+    return desk.done(f"Rolled back to model {version}", "/studio/models")

@@ -2,7 +2,9 @@
 
 from fastapi import APIRouter, Response
 
-from graphrec.web.studio.desk import Field, Switch, TheDesk
+from graphrec.errors import NotFoundError
+from graphrec.web.fields import Field
+from graphrec.web.studio.desk import Switch, TheDesk
 
 _HIDDEN = {"shown": False, "hidden": True}
 
@@ -23,12 +25,13 @@ def disable_user(desk: TheDesk, id: Field, disabled: Switch, back: Field = "") -
 
 @router.post("/user/erase")
 def erase_user(desk: TheDesk, id: Field, back: Field = "") -> Response:
-    accounts = desk.shop.accounts.page(search=id).entries
-    if account := next((account for account in accounts if account.user == id), None):
-        desk.shop.accounts.remove(id)  # It refuses the last administrator.
+    try:
+        name = desk.shop.accounts.get(id).signature
+    except NotFoundError:
+        desk.shop.users.erase(name := id)
     else:
-        desk.shop.users.erase(id)
-    return desk.done(f"Erased the user {account.signature if account else id}", back)
+        desk.shop.accounts.remove(id)  # It refuses the last administrator.
+    return desk.done(f"Erased the user {name}", back)
 
 
 @router.get("/comments")

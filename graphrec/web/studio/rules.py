@@ -8,7 +8,8 @@ from graphrec.domain import SLOTS
 from graphrec.errors import GraphrecError, NotFoundError
 from graphrec.progress import examples
 from graphrec.recommend.answers import RULE_KINDS, Filters, Rule
-from graphrec.web.studio.desk import REFUSALS, Desk, Field, Fields, TheDesk
+from graphrec.web.fields import Field
+from graphrec.web.studio.desk import REFUSALS, Desk, Fields, TheDesk
 
 _ITEMS_SHOWN, _LOOKS_SHOWN = 12, 2
 

@@ -106,19 +106,18 @@ def test_from_upload_to_rollback(studio, served_shop, llm, tmp_path, assert_acce
     shop.add_model(shop.workspace.models.path(1))
     open_section(page, "Models")
     press(page, "Make live model 2")
-    reaches(page, "Done")
+    expect(page.get_by_role("status")).to_have_text("Made model 2 live.")
     assert shop.workspace.models.live() == 2
-    open_section(page, "Models")
     assert_accessible(page)
     press(page, "Roll back to model 1")
-    reaches(page, "Done")
+    expect(page.get_by_role("status")).to_have_text("Rolled back to model 1.")
     assert shop.workspace.models.live() == 1
 
     open_section(page, "Journal")
     page.get_by_role("link", name="Actions").click()
     told = [
-        "roll back",
-        "make model 2",
+        "Rolled back",
+        "Made model 2",
         "train",
         "Declined",
         "Approved",

@@ -65,7 +65,7 @@ export class Canvas {
     // A box of the canvas's own shape, with room for each node, wastes none of it.
     const shape = this.cy.width() / this.cy.height();
     const h = NODE_ROOM * Math.sqrt(this.cy.nodes().length / shape);
-    const forces = { name: "cose", randomize: false, nodeRepulsion: 100000, boundingBox: { x1: 0, y1: 0, w: h * shape, h } };
+    const forces = { name: "cose", randomize: false, idealEdgeLength: 90, nodeRepulsion: 100000, nodeOverlap: 20, boundingBox: { x1: 0, y1: 0, w: h * shape, h } };
     const grid = { name: "grid", condense: true, avoidOverlapPadding: 24 };
     this.cy.layout({ ...(this.cy.edges().length ? forces : grid), nodeDimensionsIncludeLabels: true, animate: false }).run();
     this.fit();
