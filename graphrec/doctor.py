@@ -23,7 +23,7 @@ class Finding:
 
 def examine(workspace: Workspace) -> list[Finding]:
     """A check that returns None does not apply to this workspace."""
-    checks = (java, disk, permissions, database, shared_database, device)
+    checks = (java, disk, database, shared_database, permissions, device)
     findings = []
     for check in (*checks, photo_encoder, text_encoder, japanese_encoder, llm):
         part = check.__name__.replace("_", " ")

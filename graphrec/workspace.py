@@ -99,6 +99,7 @@ class Workspace:
 
         given = self.settings
         if given.neo4j_uri:
+            self._close_secrets()
             login = (given.neo4j_username, given.neo4j_password, given.neo4j_database)
             return Graph(given.neo4j_uri, *login)
         self._create()
@@ -129,5 +130,8 @@ class Workspace:
         if all(path.name == FILE_NAME for path in self.folder.iterdir()):
             make_private(self.folder)
             (self.folder / ".gitignore").write_text("*\n")
+        self._close_secrets()
+
+    def _close_secrets(self) -> None:
         for path in self.secret_files():
             make_private(path)
