@@ -159,7 +159,7 @@ def test_a_rollback_succeeds_though_new_items_cannot_be_scored(writer, monkeypat
 
 
 def test_a_server_waits_for_a_model_and_outlives_its_database(writer, tmp_path, folder_of):
-    items = "item_id,slot\n" + "".join(f"navy-top-{n},top\n" for n in range(6))
+    items = "item_id,slot\n" + "".join(f"navy-top-{n},top\n" for n in range(5))
     with Shop(tmp_path) as shop, shop.live.follow():
         try:
             assert not shop.live.ready
