@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from graphrec.api.caller import Caller
 from graphrec.looks import answers as looks
 from graphrec.recommend.answers import Recommendations, Result
 from graphrec.web.assets import thumbnail_url
+
+Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True)
@@ -38,17 +41,21 @@ class Judgement(looks.Judgement):
 
 def item_list(caller: Caller, found: Recommendations) -> ItemList:
     _count(caller, found)
-    return ItemList(**vars(found) | {"results": _items(caller, found.results)})
+    return _as(ItemList, found, results=_items(caller, found.results))
 
 
 def look_list(caller: Caller, found: looks.LookList) -> LookList:
     _count(caller, found)
-    results = [Look(**vars(look) | {"items": _items(caller, look.items)}) for look in found.results]
-    return LookList(**vars(found) | {"results": results})
+    results = [_as(Look, look, items=_items(caller, look.items)) for look in found.results]
+    return _as(LookList, found, results=results)
 
 
 def judgement(caller: Caller, found: looks.Judgement) -> Judgement:
-    return Judgement(**vars(found) | {"items": _items(caller, found.items)})
+    return _as(Judgement, found, items=_items(caller, found.items))
+
+
+def _as(kind: type[Answer], found: object, **changes: object) -> Answer:
+    return kind(**vars(found) | changes)
 
 
 def _items(caller: Caller, results: Sequence[Result]) -> list[Item]:

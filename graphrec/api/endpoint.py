@@ -51,8 +51,10 @@ class Endpoint(APIRoute):
         self._in_path = {name: TypeAdapter(kind) for name, kind in types.items()}
         answers = signature.return_annotation
         self._answer = None if answers in (None, PlainTextResponse) else TypeAdapter(answers)
-        as_text = {"200": {"content": {"text/plain": {}}}} if answers is PlainTextResponse else {}
-        with_token = [{"key": [], "user_token": []}] if "storefront" in self.scopes else []
+        as_text: dict = (
+            {"200": {"content": {"text/plain": {}}}} if answers is PlainTextResponse else {}
+        )
+        with_token: list = [{"key": [], "user_token": []}] if "storefront" in self.scopes else []
         super().__init__(
             path,
             function,

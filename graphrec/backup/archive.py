@@ -111,7 +111,7 @@ def _checked(archive: zipfile.ZipFile, path: Path) -> Reader:
     digests = dict(content.pop("sha256"))
     for name in bar("Checking the backup", len(digests), "files", digests):
         with archive.open(name) as member:
-            if hashlib.file_digest(member, "sha256").hexdigest() != digests[name]:  # type: ignore[arg-type]
+            if hashlib.file_digest(member, "sha256").hexdigest() != digests[name]:  # type: ignore[call-overload]
                 raise ValueError(name)
     sizes = {name: archive.getinfo(name).file_size for name in digests}
     return Reader(Manifest(**content), sizes, archive.open)

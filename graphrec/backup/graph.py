@@ -56,7 +56,7 @@ def _relationships(run: Run, numbers: dict[str, int]) -> Iterator[list[Entity]]:
 
     starts = list(numbers)
     while starts:
-        unsure, met = [], set()
+        unsure, met = [], set[str]()
         for page in pages(starts, "Saving relationships"):
             links = run("backup/read", nodes=[], starts=page)[0]["rows"]
             yield numbered(links)

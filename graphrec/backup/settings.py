@@ -27,7 +27,7 @@ def load_settings(workspace: Workspace, reader: Reader, overwrite: bool) -> None
     for key, value in _present(workspace).unwrap().items():
         if key in _OF_THE_MACHINE or not overwrite:
             if isinstance(value, dict) and key in settings:
-                settings[key].update(value)  # type: ignore[union-attr]
+                settings[key].update(value)
             else:
                 settings[key] = value
     write_atomically(workspace.folder / FILE_NAME, tomlkit.dumps(settings).encode(), PRIVATE)

@@ -58,7 +58,9 @@ class Gaps:
     def coverage(self) -> list[Coverage]:
         rows = self._workspace.graph.read("curate/coverage")
         counts = {(row["audience"], row["slot"]): row["items"] for row in rows}
-        named = [name for name in AUDIENCES if any(row["audience"] == name for row in rows)]
+        named: list[str | None] = [
+            name for name in AUDIENCES if any(row["audience"] == name for row in rows)
+        ]
         return [
             Coverage(who, {s: sum(counts.get((a, s), 0) for a in {who, None}) for s in SLOTS})
             for who in (named or [None] if rows else [])

@@ -71,7 +71,7 @@ class Rack:
     def share_an_audience(self, these: np.ndarray, those: np.ndarray) -> np.ndarray:
         """[these]: marks each whose audience goes with that of at least one of those."""
         _, one_of_each = np.unique(self._audiences[those], return_index=True)
-        return ~self.mixed_audiences(these, those[one_of_each]).all(1)
+        return np.count_nonzero(~self.mixed_audiences(these, those[one_of_each]), axis=1) > 0
 
     def kept_apart(self, these: np.ndarray, those: np.ndarray) -> np.ndarray:
         marks = np.zeros((len(these), len(those)), bool)

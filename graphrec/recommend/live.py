@@ -29,6 +29,7 @@ class Live:
     """A command asks Neo4j at each call. A server calls `follow`, and answers from memory."""
 
     at_once = staticmethod(at_once)
+    _upkeep: Upkeep | None
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
@@ -89,7 +90,7 @@ class Live:
             self._forget()
 
     def _forget(self) -> None:
-        self._upkeep: Upkeep | None = None
+        self._upkeep = None
         self._graph: Graph | None = None
         self._signals: Signals | None = None
         self._activities: HeldActivities | None = None

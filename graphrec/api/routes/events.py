@@ -80,7 +80,7 @@ def _event(caller: Caller, body: NewEvent) -> Event:
             "A storefront key cannot give a purchase, `at`, `order_id` or `rating`. "
             "Send those from your backend, with a write key.",
         )
-    return Event(**vars(body) | {"user": user})
+    return Event(**dict(vars(body), user=user))
 
 
 def _spend(caller: Caller, events: int) -> None:
