@@ -1,6 +1,7 @@
 """What users do."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
@@ -80,7 +81,7 @@ def _event(caller: Caller, body: NewEvent) -> Event:
             "A storefront key cannot give a purchase, `at`, `order_id` or `rating`. "
             "Send those from your backend, with a write key.",
         )
-    return Event(**dict(vars(body), user=user))
+    return replace(Event(**vars(body)), user=user)
 
 
 def _spend(caller: Caller, events: int) -> None:
