@@ -35,6 +35,9 @@ class Users:
         digests = {"digest": digest_of(visitor), "customer_digest": digest_of(customer)}
 
         def move(run: Run) -> tuple[Changes, int]:
+            # A login is its user's, so it would open both accounts, even an administrator's.
+            if all(run("accounts/by_user", user=user) for user in (visitor, customer)):
+                raise InputError("Both users have an account, so they cannot be joined.")
             moved = run("writes/join", visitor=visitor, customer=customer, **digests)
             return Changes(users=[visitor, customer]), sum(row["events"] for row in moved)
 

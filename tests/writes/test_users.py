@@ -5,7 +5,7 @@ from datetime import datetime
 
 import pytest
 
-from graphrec.errors import NotFoundError
+from graphrec.errors import InputError, NotFoundError
 from graphrec.writes.events import Event, Recorded
 from graphrec.writes.users import Erased
 
@@ -30,6 +30,14 @@ def test_a_join_moves_all_and_a_late_retry_adds_nothing(shop, activity):
     assert activity("ann")[:2] == (["b"], ["a"])
     assert len(shop.users.export("ann")["records"]) == 2
     assert shop.stats()["users"] == 1
+
+
+def test_two_accounts_are_never_joined(shop):
+    admin = shop.accounts.add_admin("ada@example.com", "correct horse battery")
+    login = shop.accounts.register("mia@example.com", "correct horse battery")
+    with pytest.raises(InputError, match="Both users have an account"):
+        shop.users.join(admin.user, login.account.user)
+    assert shop.accounts.by_email(admin.email).user == admin.user
 
 
 def test_an_export_has_everything_but_secrets(shop, folder_of, cli):
