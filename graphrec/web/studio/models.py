@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
 
+from graphrec.errors import InputError
 from graphrec.web.studio.desk import TheDesk
 
 MOST_COMPARED = 4
@@ -36,6 +37,8 @@ def promote(desk: TheDesk, version: Annotated[int, Form()]) -> Response:
 
 
 @router.post("/models/rollback")
-def rollback(desk: TheDesk) -> Response:
+def rollback(desk: TheDesk, to: Annotated[int, Form()]) -> Response:
+    if desk.shop.workspace.models.previous() != to:  # A second click must not go back further.
+        raise InputError("The live model has changed since. Look at the models again.")
     version = desk.shop.rollback(refresh=False)
     return desk.done(f"Rolled back to model {version}", "/studio/models")

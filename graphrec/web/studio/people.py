@@ -26,12 +26,13 @@ def disable_user(desk: TheDesk, id: Field, disabled: Switch, back: Field = "") -
 @router.post("/user/erase")
 def erase_user(desk: TheDesk, id: Field, back: Field = "") -> Response:
     try:
-        name = desk.shop.accounts.get(id).signature
+        name = f"the user {desk.shop.accounts.get(id).signature}"
     except NotFoundError:
-        desk.shop.users.erase(name := id)
+        name = "a user"  # A customer's own id must not live on in the journal.
+        desk.shop.users.erase(id)
     else:
         desk.shop.accounts.remove(id)  # It refuses the last administrator.
-    return desk.done(f"Erased the user {name}", back)
+    return desk.done(f"Erased {name}", back)
 
 
 @router.get("/comments")

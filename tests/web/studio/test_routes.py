@@ -96,8 +96,8 @@ def test_comments_and_their_authors_are_moderated(admin, served_shop, does):
 
     does("user/disable", id=user, disabled=True)
     assert shop.accounts.logged_in(login.token) is None
-    for gone in (user, "red-fan-11"):
-        assert does("user/erase", id=gone) == f"Erased the user {gone}"
+    for gone, told in ((user, f"the user {user}"), ("red-fan-11", "a user")):
+        assert does("user/erase", id=gone) == f"Erased {told}"
         assert shop.studio.listings.users(search=gone).total == 0
 
 
@@ -121,6 +121,17 @@ def test_a_rule_shows_in_the_preview_until_it_is_removed(admin, served_shop, doe
     assert first() == "red-shoes-3"
     does("rule/remove", id=served_shop.rules.all()[0].id)
     assert first().startswith("navy-shoes")
+
+
+def test_a_rollback_that_is_sent_twice_goes_back_once(admin, served_shop, does):
+    models = served_shop.workspace.models
+    second, third = (served_shop.add_model(models.path(1)) for _ in range(2))
+    for version in (second, third):
+        does("models/promote", version=version)
+    assert f'name="to" value="{second}"' in admin.get("/studio/models").text
+    does("models/rollback", to=second)
+    assert admin.submit("/studio/models/rollback", to=second).status_code == 400
+    assert models.live() == second
 
 
 def test_a_secret_is_shown_once(admin, served_shop, does):
