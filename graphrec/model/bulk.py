@@ -14,9 +14,10 @@ from graphrec.model.factors import NOBODY
 from graphrec.model.model import Model
 from graphrec.model.ranking import Ranked, best_of, rank
 
-_BLOCK = 32  # Candidates that compete as one, by their best score, in the first round.
-_SPARE = 12  # On the shortlist, beyond k.
-_SCORES_AT_ONCE = {"cpu": 2**22, "cuda": 2**28}  # What a processor's cache holds, or a GPU.
+_BLOCK, _ROUNDS = 8, 3  # So many candidates compete as one, by their best score, so many times.
+_SPARE = 10  # On the shortlist, beyond k.
+_BITS = {torch.bfloat16: torch.int16, torch.float32: torch.int32}
+_SCORES_AT_ONCE = {"cpu": 2**23, "cuda": 2**28}
 
 
 def rank_in_bulk(
@@ -60,25 +61,32 @@ def _shortlists(
     """Places [n, length], their exact scores, and about the most [n] that any other scores."""
     device, count = table.device, len(table)
     kind = torch.bfloat16 if has_fast_bfloat16(device) else torch.float32
-    rough_table = functional.pad(table.to(kind), (0, 0, 0, -count % _BLOCK)).T.contiguous()
-    blocks = rough_table.shape[1] // _BLOCK
+    rough_table = functional.pad(table.to(kind), (0, 0, 0, -count % _BLOCK**_ROUNDS)).T.contiguous()
     rows, columns = (torch.as_tensor(part, device=device).long() for part in barred.tocoo().coords)
     size = min(len(queries), max(16, _SCORES_AT_ONCE[device.type] // count))
-    buffer, found = rough_table.new_empty(size, _BLOCK * blocks), []
+    buffer, found = rough_table.new_empty(size, rough_table.shape[1]), []
     for first in range(0, len(queries), size):
         part = queries[first : first + size]
         scores = torch.mm(part.to(kind), rough_table, out=buffer[: len(part)])
         entries = slice(barred.indptr[first], barred.indptr[first + len(part)])
         scores[rows[entries] - first, columns[entries]] = -torch.inf
         scores[:, count:] = -torch.inf
-        # The best candidates lie in the best blocks. A block is strided, for vector instructions.
-        by_block = scores.view(len(part), _BLOCK, blocks)
-        chosen = by_block.amax(1).float().topk(length, sorted=False).indices
-        members = by_block.gather(2, chosen[:, None].expand(-1, _BLOCK, -1))
-        rough, among = members.flatten(1).float().topk(length, sorted=False)
-        places = (among // length * blocks + chosen.gather(1, among % length)).sort().values
-        places = places.clamp(max=count - 1)
+        # Positive floats are in the order of their bits, and integers compare faster.
+        bits, places = _largest(scores.view(_BITS[kind]), length, _ROUNDS)
+        places = places.sort().values.clamp(max=count - 1)
         exact = torch.bmm(functional.embedding(places, table), part[:, :, None])[:, :, 0]
-        cut = rough.amin(1)  # −inf where too few are allowed, which gives a bound of NaN.
-        found.append((places, exact, cut + torch.finfo(kind).eps * cut.abs()))
+        cut = bits.view(kind).amin(1).float()
+        found.append((places, exact, (cut * (1 + torch.finfo(kind).eps)).where(cut > 0, torch.inf)))
     return [torch.cat(parts).cpu().numpy() for parts in zip(*found, strict=True)]
+
+
+def _largest(scores: Tensor, k: int, rounds: int) -> tuple[Tensor, Tensor]:
+    """`topk`, which is slow on long rows. The best scores lie in the k best blocks."""
+    blocks = scores.shape[1] // _BLOCK
+    if not rounds or blocks < 4 * k:
+        return scores.topk(k, sorted=False)
+    by_block = scores.view(len(scores), _BLOCK, blocks)  # Strided, for vector instructions.
+    chosen = _largest(by_block.amax(1), k, rounds - 1)[1]
+    members = by_block.gather(2, chosen[:, None].expand(-1, _BLOCK, -1))
+    best, among = members.flatten(1).topk(k, sorted=False)
+    return best, among // k * blocks + chosen.gather(1, among % k)
