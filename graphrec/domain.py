@@ -1,5 +1,8 @@
 """The words that every step shares, and the rules of what is worn together."""
 
+from collections.abc import Sequence
+from typing import Any
+
 SLOTS = ("top", "bottom", "one_piece", "outerwear", "shoes", "bag", "accessory", "other")
 AUDIENCES = ("women", "men", "kids")
 KINDS = ("color", "design", "pattern", "sleeve_length", "length", "silhouette", "sleeve", "neck")
@@ -36,6 +39,14 @@ def item_name(title: str | None, category: str) -> str:
 
 def price_text(price: float | None, currency: str | None) -> str:
     return "" if price is None else f"{price:,.2f} {currency or ''}".strip()
+
+
+def total_price(pieces: Sequence[Any]) -> tuple[float | None, str | None]:
+    """With its currency. There is none if a piece lacks a price, or the currencies differ."""
+    currencies = {piece.currency for piece in pieces} - {None}
+    if len(currencies) > 1 or any(piece.price is None for piece in pieces):
+        return None, None
+    return round(float(sum(piece.price for piece in pieces)), 6), next(iter(currencies), None)
 
 
 def category_levels(category: str) -> set[str]:

@@ -5,18 +5,16 @@ Steps are imported where they are used, so that a quick command never waits for 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from graphrec.database import Database
 from graphrec.errors import GraphrecError
 from graphrec.loaders.subgraph import Subgraph
-from graphrec.model.config import make_config
-from graphrec.model.registry import Version
-from graphrec.parts import Parts
 from graphrec.progress import log
 from graphrec.recommend.answers import Explanation, Filters, Recommendations
+from graphrec.versions import Versions
 from graphrec.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -38,7 +36,7 @@ def _decline(estimate: Estimate) -> bool:
     return False
 
 
-class Shop(Parts):
+class Shop(Versions):
     """One workspace. Its Neo4j starts on first use, and runs on until `db.stop()`."""
 
     def __init__(self, workspace: str | Path | None = None) -> None:
@@ -135,58 +133,6 @@ class Shop(Parts):
         export(self.workspace, Path(path), format, part, k, self.live.recommender)
         return format
 
-    def train(
-        self,
-        *,
-        preset: str = "default",
-        settings: Mapping[str, object] | None = None,
-        device: str | None = None,
-        snapshot: str | Path | None = None,
-        graph: bool = True,
-        fresh: bool = False,
-    ) -> Version:
-        """Fit a model, store it, and make it live unless it is clearly worse.
-
-        After a few new rows it goes on from the last training, unless it is to be `fresh`.
-        With a snapshot, no database is used.
-        """
-        config = make_config(preset, {**(settings or {}), **({} if graph else {"graph": False})})
-
-        from graphrec.training import Training
-
-        source = Path(snapshot) if snapshot else None
-        return Training(self.workspace, source, self._make_live).run(config, preset, device, fresh)
-
-    def score_new_items(self, model: int | None = None) -> int:
-        """Score the items that a model has not seen from their content, and count them."""
-        from graphrec.newcomers import score_new_items
-
-        version = model or self.workspace.models.live()
-        return (
-            score_new_items(self.workspace, self.workspace.models.resolve(version))
-            if version
-            else 0
-        )
-
-    def sweep(
-        self,
-        grids: Sequence[Mapping[str, Sequence[object]]],
-        *,
-        preset: str = "default",
-        seeds: int = 1,
-        device: str | None = None,
-        snapshot: str | Path | None = None,
-    ) -> Iterator[pd.DataFrame]:
-        """Validation figures for each combination of each grid's values. No model is stored."""
-        from graphrec.device import choose_device
-        from graphrec.train.sweep import expand, run_sweep
-        from graphrec.training import training_data
-
-        trials = expand(grids, preset)
-        chosen = choose_device(device or self.workspace.settings.device)
-        data = training_data(self.workspace, Path(snapshot) if snapshot else None)
-        return run_sweep(data, trials, seeds, chosen)
-
     def evaluate(
         self,
         *questions: str | Path,
@@ -247,40 +193,6 @@ class Shop(Parts):
         """Every reason for an item with its evidence, and the terms of its score."""
         return self.live.recommender(model).explain(item, user and self.user_id(user), given)
 
-    def models(self) -> list[Version]:
-        return self.workspace.models.versions()
-
-    def add_model(self, path: str | Path) -> int:
-        """Store a model file that was trained elsewhere. `promote` makes it live."""
-        from graphrec.model.model import Model
-
-        model = Model.load(Path(path))
-        with self.workspace.writing():
-            return self.workspace.models.add(model)
-
-    def promote(self, version: int, *, refresh: bool = True) -> None:
-        """Make a version live at once. Then `refresh_model`, or else leave that to a server."""
-        models = self.workspace.models
-        models.describe(models.resolve(version))  # This refuses a damaged file.
-        models.promote(version)
-        self._after_swap(refresh)
-
-    def rollback(self, *, refresh: bool = True) -> int:
-        """Like `promote`, for the model that was live before. Returns its version."""
-        version = self.workspace.models.rollback()
-        self._after_swap(refresh)
-        return version
-
-    def refresh_model(self) -> int:
-        """Score and count the live model's new items, and make the pairings that model's."""
-        from graphrec.recommend.pairings import pairings_are_stale
-
-        with self.workspace.writing():
-            count, version = self.score_new_items(), self.workspace.models.live()
-            if version and pairings_are_stale(self.workspace.graph, version):
-                self._write_pairings()
-        return count
-
     def demo(self) -> DemoShop:
         """Generate a small shop, import it and train on it."""
         from graphrec.showcase import install_demo
@@ -298,29 +210,6 @@ class Shop(Parts):
         from graphrec.doctor import examine
 
         return examine(self.workspace)
-
-    def _after_swap(self, refresh: bool) -> None:
-        from graphrec.recommend.new_items import ask_for_refresh
-
-        if not refresh:
-            ask_for_refresh(self.workspace)
-            return
-        try:
-            self.refresh_model()
-        except GraphrecError as error:  # The swap itself has succeeded.
-            log.warning(f"New items and pairings wait for `graphrec models refresh`: {error}")
-
-    def _make_live(self, version: int, catalog: HeteroData) -> None:
-        from graphrec.newcomers import score_new_items
-
-        score_new_items(self.workspace, self.workspace.models.resolve(version), catalog)
-        self.workspace.models.promote(version)
-        self._write_pairings()
-
-    def _write_pairings(self) -> None:
-        from graphrec.recommend.pairings import write_pairings
-
-        write_pairings(self.live.recommender(self.workspace.models.live()))
 
     def _paid_work(self, offline: bool, *terms: Any) -> PaidWork | None:
         if offline or not self.workspace.llm_settings.configured:

@@ -14,7 +14,7 @@ from torch_geometric.data import HeteroData
 from torch_geometric.nn import LightGCN
 
 from graphrec.model.card import Card
-from graphrec.model.factors import OUTFIT, Factors
+from graphrec.model.factors import Factors
 from graphrec.model.model import TASKS, Model
 from graphrec.train.examples import build_examples, candidate_slots
 from graphrec.train.gathering import history_matrix
@@ -74,17 +74,7 @@ def save_peer(name: str, data: HeteroData, path: Path) -> None:
         np.pad(table, ((0, 1), (0, 0))) for table in PEERS[name](sparse.csr_matrix(history))
     )
     nothing = np.zeros(len(items), np.float32)
-    factors = Factors(
-        items=items,
-        item_bias=nothing,
-        users=users,
-        user_bias=np.zeros(len(users), np.float32),
-        fit_weights=np.zeros(items.shape[1], np.float32),
-        slots=np.append(candidate_slots(data), 0),
-        slot_weights=np.ones((OUTFIT + 1, OUTFIT + 1), np.float32),
-        set_attention=items[:, :0],
-        set_values=items[:, :0],
-    )
+    factors = Factors.plain(items, users, np.append(candidate_slots(data), 0), fit=0)
     Model(
         item_ids=data["item"].id,
         outfit_ids=data["outfit"].id if len(items) > data["item"].num_nodes + 1 else [],

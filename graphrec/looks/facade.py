@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from graphrec.contact_sheet import draw_sheet
+from graphrec.domain import total_price
 from graphrec.errors import InputError
 from graphrec.looks import critic, shortfalls
 from graphrec.looks.answers import MAX_LOOKS, Judgement, Look, LookList
@@ -167,11 +168,7 @@ def _shown(rack: Rack, asker: Asker, drafts: list[Draft], explained: bool) -> li
         pieces = zip(places.tolist(), draft.suits[order].tolist(), strict=True)
         items = [rack.shelf.result(place, score, []) for place, score in pieces]
         to_buy = [item for item, owned in zip(items, asker.owned[places], strict=True) if not owned]
-        prices = [item.price for item in to_buy if item.price is not None]
-        currencies = {item.currency for item in to_buy} - {None}
-        has_total = len(prices) == len(to_buy) and len(currencies) <= 1
-        total = round(float(sum(prices)), 6) if has_total else None
-        currency = next(iter(currencies), None) if has_total else None
+        total, currency = total_price(to_buy)
         looks.append(Look(items, draft.score, total, currency, why, [item.id for item in to_buy]))
     return looks
 

@@ -10,6 +10,8 @@ an unknown item, or an empty place in a context. Outfits may follow the items as
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from graphrec.domain import SLOTS
 
 NOBODY = -1
@@ -42,6 +44,21 @@ class Factors:
     # GRCN's compatibility of a set, Σ_r a_r·b_r. Other models have no views.
     set_attention: Array  # [candidates + 1, views]: exp of the logits of A.
     set_values: Array  # [candidates + 1, views]: B
+
+    @classmethod
+    def plain(cls, items: Array, users: Array, slots: Array, fit: float) -> "Factors":
+        """Of NumPy vectors alone: p = u_m·v_j + fit·v_i·v_j. Each table has its last row."""
+        return cls(
+            items=items,
+            item_bias=np.zeros(len(items), np.float32),
+            users=users,
+            user_bias=np.zeros(len(users), np.float32),
+            fit_weights=np.full(items.shape[1], fit, np.float32),
+            slots=slots,
+            slot_weights=np.ones((OUTFIT + 1, OUTFIT + 1), np.float32),
+            set_attention=items[:, :0],
+            set_values=items[:, :0],
+        )
 
     def queries(self, users: Array, context: Array, wanted: Array) -> Queries:
         """From users [n], their given items [n, c] and the slot that each wants [n]."""

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sparse
 
+from graphrec.domain import total_price
 from graphrec.errors import InputError
 from graphrec.model.evidence import counts, shares
 from graphrec.model.factors import NOBODY, OUTFIT
@@ -68,15 +69,14 @@ class Outfits:
 
     def result(self, shelf: Shelf, outfit: int, score: float, reasons: list[str]) -> Result:
         pieces = [shelf.items[place] for place in self.pieces_of(outfit)]
-        prices = [piece.price for piece in pieces if piece.price is not None]
-        has_total = len({piece.currency for piece in pieces}) == 1 and len(prices) == len(pieces)
+        price, currency = total_price(pieces)
         return Result(
             id=self.ids[outfit],
             title=" + ".join(piece.title for piece in pieces if piece.title) or None,
             slot="outfit",
             category=None,
-            price=round(sum(prices), 6) if has_total else None,
-            currency=pieces[0].currency if has_total else None,
+            price=price,
+            currency=currency,
             score=score,
             reasons=reasons,
             items=[piece.id for piece in pieces],

@@ -5,7 +5,7 @@ import torch
 from torch.nn import functional
 from torch_geometric.data import HeteroData
 
-from graphrec.model.factors import OUTFIT, Factors
+from graphrec.model.factors import Factors
 from graphrec.train.blend import Part
 from graphrec.train.network import with_nobody
 from graphrec.train.towers import attribute_likeness
@@ -26,17 +26,7 @@ def likeness_part(data: HeteroData) -> Part:
     blocks = {name: _styles(f, items.slot) for name, f in modalities.items() if f.any()}
     vectors = with_nobody(torch.cat([items.text[:, :0], *blocks.values()], dim=1)).numpy()
     users = np.zeros((data["user"].num_nodes + 1, vectors.shape[1]), np.float32)
-    factors = Factors(
-        items=vectors,
-        item_bias=np.zeros(len(vectors), np.float32),
-        users=users,
-        user_bias=users.sum(1),
-        fit_weights=np.ones(vectors.shape[1], np.float32),
-        slots=with_nobody(items.slot).numpy(),
-        slot_weights=np.ones((OUTFIT + 1, OUTFIT + 1), np.float32),
-        set_attention=vectors[:, :0],
-        set_values=vectors[:, :0],
-    )
+    factors = Factors.plain(vectors, users, with_nobody(items.slot).numpy(), fit=1)
     return Part("likeness", factors, {name: block.shape[1] for name, block in blocks.items()}, 0)
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from graphrec.domain import SLOTS, completes
+from graphrec.domain import SLOTS, completes, total_price
 from graphrec.errors import InputError
 from graphrec.looks.answers import MAX_PIECES
 from graphrec.recommend.answers import Filters, Result
@@ -41,9 +41,7 @@ class Board:
 
     @property
     def price(self) -> float | None:
-        prices = [piece.price for piece in self.pieces if piece.price is not None]
-        alike = len({piece.currency for piece in self.pieces} - {None}) <= 1
-        return sum(prices) if alike and prices and len(prices) == len(self.pieces) else None
+        return total_price(self.pieces)[0] if self.pieces else None
 
     def url(self, ids: Sequence[str] | None = None, **more: object) -> str:
         budget = self.budget and f"{self.budget:.10g}"
