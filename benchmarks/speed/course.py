@@ -21,6 +21,7 @@ from graphrec.train.epochs import current
 from graphrec.train.examples import build_examples, candidate_slots
 from graphrec.train.fit import reproducibly, without_bare_nodes
 from graphrec.train.gathering import history_matrix
+from graphrec.train.steps import Replay
 from graphrec.train.trainer import Trainer
 from graphrec.train.validation import Validator
 
@@ -48,8 +49,8 @@ class Course:
         model = self._assembly.model([Part("", factors, {"id": items.shape[1]}, 0)], self._learned)
         return replace(model, prior=0 * model.prior, prior_weights=dict.fromkeys(TASKS, 0.0))
 
-    def auc(self, model: Model) -> float:
-        return self._validator.judge(model).figures["for_user"]["auc"]
+    def auc(self, model: Model, of: str = "auc") -> float:
+        return self._validator.judge(model).figures["for_user"][of]
 
     def recall(self, model: Model) -> float:
         """Of outfits, at 20, among those that the user has not chosen."""
@@ -62,16 +63,19 @@ class Course:
         hits = wanted[np.arange(len(users)).repeat(20), places.ravel()].reshape(-1, 20)
         return float((hits.sum(1) / wanted.sum(1)).mean())
 
-    def race(self, network: str, figure: Callable[[Model], float], goal: float) -> Figures:
-        """Train one of our networks, with the default settings, until it reaches the goal."""
+    def race(
+        self, network: str, figure: Callable[[Model], float], goal: float, lap: float = 1
+    ) -> Figures:
+        """Train one of our networks as `train` does, and judge it after each `lap` of an epoch."""
         watch, best = Stopwatch(), 0.0
         with reproducibly(), reusing_memory():
             trainer = Trainer(network, self.data, self._learned, TrainConfig(), self.device)
-            while best < goal and trainer.epoch < trainer.config.epochs:
+            trainer.replay = Replay(np.zeros(len(self._learned), bool), lap) if lap < 1 else None
+            while best < goal and trainer.epoch * lap < trainer.config.epochs:
                 model = self.model([current(trainer, trainer.run_epoch(network))])
                 with watch.paused():
                     best = max(best, figure(model))
-                    print(f"{network}, {watch.seconds:.0f} s: {best:.4f}", file=sys.stderr)
+                print(f"{network}, {watch.seconds:.0f} s: {best:.4f}", file=sys.stderr)
         return {"seconds": watch.seconds if best >= goal else np.inf, "figure": best}
 
     def model(self, parts: list[Part | None]) -> Model:

@@ -29,12 +29,15 @@ def run(setting: Setting) -> Iterator[Result]:
     peer = apart(cornac, *given)
     scorer = apart(ours, *given, peer["figure"])
     remark = f"AUC {scorer['figure']:.4f} against {peer['figure']:.4f}"
+    remark += f"; popularity alone has {scorer['popularity']:.4f}"
     yield Result("scorer to the best AUC of Cornac's VBPR", scorer, peer, 1 / 3, remark)
 
 
 def ours(snapshot: str, device: str, goal: str) -> Figures:
     course = Course(snapshot, device)
-    return course.race(SCORER, course.auc, float(goal))
+    nothing = course.model_of(*(np.zeros((n, 1), np.float32) for n in course.history.shape))
+    popularity = {"popularity": course.auc(nothing, "popularity_auc")}
+    return course.race(SCORER, course.auc, float(goal), lap=0.25) | popularity
 
 
 def cornac(snapshot: str, device: str) -> Figures:
