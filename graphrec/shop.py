@@ -10,9 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from graphrec.database import Database
-from graphrec.errors import GraphrecError
 from graphrec.loaders.subgraph import Subgraph
-from graphrec.progress import log
 from graphrec.recommend.answers import Explanation, Filters, Recommendations
 from graphrec.versions import Versions
 from graphrec.workspace import Workspace
@@ -70,10 +68,7 @@ class Shop(Versions):
             return preview(self.workspace, plan)
         with self.workspace.writing():
             report = run_import(self.workspace.graph, plan, self.workspace.photos)
-            try:
-                self.score_new_items()
-            except GraphrecError as error:  # The import itself has succeeded.
-                log.warning(f"New items are not scored until `graphrec models refresh`: {error}")
+            self._try_to_score_new_items(self.workspace.models.live())
         return report
 
     def user_id(self, user: str) -> str:

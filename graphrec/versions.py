@@ -75,7 +75,9 @@ class Versions(Parts):
 
         model = Model.load(Path(path))
         with self.workspace.writing():
-            return self.workspace.models.add(model)
+            version = self.workspace.models.add(model)
+            self._try_to_score_new_items(version)
+        return version
 
     def promote(self, version: int, *, refresh: bool = True) -> None:
         """Make a version live at once. Then `refresh_model`, or else leave that to a server."""
@@ -99,6 +101,16 @@ class Versions(Parts):
             if version and pairings_are_stale(self.workspace.graph, version):
                 self._write_pairings()
         return count
+
+    def _try_to_score_new_items(self, version: int | None) -> None:
+        """After work that has succeeded, and must not seem to fail."""
+        from graphrec.newcomers import score_new_items
+
+        try:
+            if version:
+                score_new_items(self.workspace, version)
+        except GraphrecError as error:
+            log.warning(f"New items are not scored until `graphrec models refresh`: {error}")
 
     def _after_swap(self, refresh: bool) -> None:
         from graphrec.recommend.new_items import ask_for_refresh

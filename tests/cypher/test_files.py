@@ -12,7 +12,8 @@ NAMES = sorted(p.relative_to(CYPHER).with_suffix("").as_posix() for p in CYPHER.
 def empty_parameters(query):
     """For each parameter, the emptiest value of the type that its use shows."""
     code = re.sub(r"//.*", "", query)
-    uses = {r"(LIMIT|SKIP) @": 1, r"(UNWIND |IN |size\()@|@\[": [], r"\+= @|@\.": {}, "@": ""}
+    uses = {"WHEN @ THEN": False, r"(LIMIT|SKIP|epochMillis:) @": 1}
+    uses |= {r"(UNWIND |IN |size\()@|@\[": [], r"\+= @|@\.": {}, "@": ""}
     return {
         name: next(
             v for use, v in uses.items() if re.search(use.replace("@", rf"\${name}\b"), code)
@@ -30,7 +31,7 @@ def graph(empty_shop):
 def test_a_file_says_what_it_does_and_runs(graph, name):
     query = cypher(name)
     assert query.startswith("// ")
-    if ";\n" in query:
+    if name.startswith("schema/constraints/"):
         graph.write_text(*filter(str.strip, query.split(";\n")))
     else:
         graph.write(name, **empty_parameters(query))

@@ -120,10 +120,11 @@ def without_newest(data):
 def test_a_new_item_goes_with_its_style(data, without_newest, preset):
     model = trained(without_newest, preset, epochs=8)
     model = find_newcomers(model, data).added_to(model)
-    tops, new = np.arange(0, 2 * STYLES, 2), np.arange(ITEMS - 7, ITEMS, 2)
+    tops, new = np.arange(0, ITEMS - 8, 2), np.arange(ITEMS - 7, ITEMS, 2)
     numbers = model.item_numbers(names(new))
     likeness = model.factors.items[tops] @ model.factors.items[numbers].T
-    assert style(new[likeness.argmax(1)]).tolist() == style(tops).tolist()
+    by_style = likeness.reshape(-1, STYLES, len(new)).mean(0)
+    assert by_style.argmax(0).tolist() == style(new).tolist()
     assert model.factors.slots[numbers].tolist() == data["item"].slot[new].tolist()
 
 
