@@ -1,5 +1,6 @@
 // Remove a $user, held out or not, with their events, the outfits that they made and all that they
 // own. What stays is the $digest of their id, and of each visitor's who was joined to them.
+// $again: a restore repeats an erasure, which keeps its time.
 OPTIONAL MATCH (user:User {id: $user})
 OPTIONAL MATCH (held_out:TestUser {id: $user})
 SET user._lock = true
@@ -14,6 +15,8 @@ WITH people, digests, events, outfits, owned,
   COLLECT {
     UNWIND outfits AS outfit MATCH (outfit)<--(other:User) RETURN DISTINCT other.id
   } AS touched
-FOREACH (digest IN digests | MERGE (erasure:GraphrecErasure {digest: digest}) SET erasure.at = datetime())
+FOREACH (digest IN digests |
+  MERGE (erasure:GraphrecErasure {digest: digest})
+  SET erasure.at = coalesce(CASE WHEN $again THEN erasure.at END, datetime()))
 FOREACH (node IN owned + outfits + people | DETACH DELETE node)
 RETURN events, size(outfits) AS outfits, size(owned) AS records, public, touched

@@ -18,7 +18,8 @@ from graphrec.store.changes import announce, renew
 from graphrec.store.erasures import digest_of
 from graphrec.store.graph import Graph
 from graphrec.store.own_nodes import drop_nodes, own_nodes, strangers
-from graphrec.store.schema import require_known, set_state, state, upgrade
+from graphrec.store.schema import require_compatible, require_known, set_state, state, upgrade
+from graphrec.train.leftovers import Leftovers
 from graphrec.workspace import Workspace
 
 _ALWAYS = {NODES, RELATIONSHIPS, FILE_NAME}
@@ -30,12 +31,14 @@ def restore(workspace: Workspace, path: Path, overwrite: bool) -> Summary:
         _require_usable(reader, path)
         with workspace.writing(), closing(workspace.connect()) as graph:
             if not (resumed := state(graph).get("restoring")):
-                upgrade(graph)
+                require_compatible(graph)
             present = own_nodes(graph.read)
             if not overwrite and not resumed:
                 _require_empty(workspace, graph, present)
             _require_unattached(graph)
             _require_room(workspace, reader)
+            if not resumed:
+                upgrade(graph)
             overwrite = overwrite or resumed == "overwrite"
             set_state(graph, restoring="overwrite" if overwrite else "fill")
             summary = _replace(workspace, graph, reader, present, overwrite)
@@ -59,6 +62,7 @@ def _replace(
     upgrade(graph)
     erased = _erase_again(graph, {erasure["digest"] for erasure in later})
 
+    Leftovers(workspace.models.folder).clear()  # They hold the replaced shop's users.
     load_files(workspace, reader)
     load_settings(workspace, reader, overwrite)
     if manifest.model:
@@ -73,7 +77,7 @@ def _erase_again(graph: Graph, digests: set[str]) -> int:
     users = graph.read("backup/users")[0]["ids"] if digests else []
     erased = [user for user in users if digest_of(user) in digests]
     for user in erased:
-        graph.write("writes/erase", user=user, digest=digest_of(user))
+        graph.write("writes/erase", user=user, digest=digest_of(user), again=True)
     return len(erased)
 
 

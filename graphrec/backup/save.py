@@ -23,7 +23,7 @@ def back_up(workspace: Workspace, path: Path) -> Summary:
     """Commands that write wait for it; a server's requests do not."""
     if path.is_file() and path.stat().st_size and not archive.is_backup(path):
         raise InputError(f"{path} exists and is not a graphrec backup. Name another file.")
-    if not workspace.settings.neo4j_uri and not workspace.server.home.exists():
+    if not (workspace.folder if workspace.settings.neo4j_uri else workspace.server.home).exists():
         raise _nothing_in(workspace)
     with workspace.writing(), replacing(path, PRIVATE) as scratch:
         graph, model = workspace.graph, workspace.models.live()

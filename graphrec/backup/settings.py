@@ -13,6 +13,8 @@ _OF_THE_MACHINE = (
     *("neo4j_uri", "neo4j_username", "neo4j_password", "neo4j_database"),
     *("server_heap", "maven_mirror", "cache", "device"),
 )
+# They come from one side only, so that no key is sent to another's address.
+_ENDPOINTS = {"url", "key", "similarity_url", "similarity_key"}
 
 
 def save_settings(workspace: Workspace, writer: Writer) -> None:
@@ -27,6 +29,9 @@ def load_settings(workspace: Workspace, reader: Reader, overwrite: bool) -> None
     for key, value in _present(workspace).unwrap().items():
         if key in _OF_THE_MACHINE or not overwrite:
             if isinstance(value, dict) and key in settings:
+                if key == "llm" and value.keys() & _ENDPOINTS:
+                    for name in _ENDPOINTS:
+                        settings[key].pop(name, None)
                 settings[key].update(value)
             else:
                 settings[key] = value

@@ -35,9 +35,7 @@ def ensure_schema(graph: Graph, exclusively: Lock) -> None:
 def upgrade(graph: Graph) -> None:
     marks = state(graph)
     stored = marks.get("schema_version", 0)
-    require_known(stored, "This graph")
-    if not stored:
-        _require_usable(graph)
+    require_compatible(graph)
     for version in range((stored or SCHEMA_VERSION) + 1, SCHEMA_VERSION + 1):
         log.info(f"Migrating the graph to schema version {version}")
         for statement in _statements((MIGRATIONS / f"{version}.cypher").read_text("utf-8")):
@@ -46,6 +44,14 @@ def upgrade(graph: Graph) -> None:
     if marks.get("constraints") != _digest():
         graph.write_text(*_statements(constraints()))
         set_state(graph, schema_version=SCHEMA_VERSION, constraints=_digest())
+
+
+def require_compatible(graph: Graph) -> None:
+    """Changes nothing."""
+    stored = state(graph).get("schema_version", 0)
+    require_known(stored, "This graph")
+    if not stored:
+        _require_usable(graph)
 
 
 def require_known(version: int, what: str) -> None:

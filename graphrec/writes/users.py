@@ -62,7 +62,7 @@ class Users:
         user = self._ids.stored(user)
 
         def remove(run: Run) -> tuple[Changes, Erased]:
-            [gone] = run("writes/erase", user=user, digest=digest_of(user))
+            [gone] = run("writes/erase", user=user, digest=digest_of(user), again=False)
             changes = Changes(users={user, *gone["touched"]}, outfits=gone["public"])
             return changes, Erased(gone["events"], gone["outfits"], gone["records"])
 

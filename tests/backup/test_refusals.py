@@ -120,3 +120,20 @@ def test_a_backup_replaces_only_a_backup_and_only_with_a_shop(sound, shop, tmp_p
     (tmp_path / "items.csv").write_text("mine")
     with pytest.raises(InputError, match="not a graphrec backup"):
         shop.db.backup(tmp_path / "items.csv")
+
+
+def test_a_mistyped_workspace_does_not_replace_a_backup(shop, server, tmp_path, monkeypatch):
+    shop.workspace.graph.write_text("CREATE (:Item {id: 'saved'})")
+    for name, value in server.items():
+        monkeypatch.setenv(name.upper(), value)
+    with pytest.raises(InputError):
+        Shop(tmp_path / "typo").db.backup(tmp_path / "shop.backup")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_backups_llm_key_does_not_go_to_the_workspaces_endpoint(altered, shop):
+    with (shop.workspace.folder / "graphrec.toml").open("a") as settings:
+        settings.write("[llm]\nurl = 'http://127.0.0.1:9/v1'\n")
+    shop.db.restore(altered({"graphrec.toml": b"[llm]\nkey = 'for another endpoint'\n"}))
+    assert shop.workspace.llm_settings.url == "http://127.0.0.1:9/v1"
+    assert not shop.workspace.llm_settings.key
