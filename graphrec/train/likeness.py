@@ -8,20 +8,17 @@ from torch_geometric.data import HeteroData
 from graphrec.model.factors import Factors
 from graphrec.train.blend import Part
 from graphrec.train.network import with_nobody
-from graphrec.train.towers import attribute_likeness
+from graphrec.train.towers import attribute_vectors
 
 _WIDTH = 64
 
 
 def likeness_part(data: HeteroData) -> Part:
     items = data["item"]
-    item, value = data["item", "has_attribute", "attribute_value"].edge_index
-    likeness = attribute_likeness(data).to_dense()
-    values = torch.zeros(items.num_nodes, len(likeness)).index_add(0, item, likeness[value])
     modalities = {
         "visual": items.palette,
         "text": items.text,
-        "attribute": values,
+        "attribute": attribute_vectors(data),
     }
     blocks = {name: _styles(f, items.slot) for name, f in modalities.items() if f.any()}
     vectors = with_nobody(torch.cat([items.text[:, :0], *blocks.values()], dim=1)).numpy()
