@@ -42,7 +42,7 @@ class Encoders:
             network = PhotoNetwork(self.photo_encoder, revision, self.device)
             return lambda batch: network([self.photos.open(digest) for digest in batch])
 
-        return self.cached("Encoding photos", f"photo {identity}", digests, load)
+        return self.cached("Encoding photos", f"photo stages {identity}", digests, load)
 
     def text_vectors(self, texts: Sequence[str]) -> np.ndarray:
         if self.text_encoder == NO_ENCODER or not any(texts):

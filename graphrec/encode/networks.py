@@ -25,6 +25,8 @@ class PhotoNetwork:
         # A two-tower model such as CLIP has its photo half inside.
         self.model = _place(getattr(model, "vision_model", model), device)
         self.model.to(memory_format=torch.channels_last)
+        timm_model = getattr(model, "timm_model", None)  # A few of those show only their end.
+        self._has_stages = timm_model is None or hasattr(timm_model, "forward_intermediates")
 
     def __call__(self, photos: Sequence[Image.Image]) -> np.ndarray:
         return in_batches_that_fit(self._encode, photos)
@@ -34,10 +36,16 @@ class PhotoNetwork:
         inputs = self.processor([_square(photo) for photo in photos], return_tensors="pt")
         pixels = inputs["pixel_values"].to(self.model.device, self.model.dtype)
         batches = pixels.split(_CPU_PHOTO_BATCH) if pixels.is_cpu else [pixels]
-        return torch.cat([self._pooled(batch) for batch in batches]).float().cpu().numpy()
+        return torch.cat([self._described(batch) for batch in batches]).cpu().numpy()
 
-    def _pooled(self, pixels: torch.Tensor) -> torch.Tensor:
-        output = self.model(pixel_values=pixels)
+    def _described(self, pixels: torch.Tensor) -> torch.Tensor:
+        """The last stage names the garment. The earlier ones still see its colours and texture."""
+        output = self.model(pixel_values=pixels, output_hidden_states=self._has_stages)
+        stages = {maps.shape[2:]: maps for maps in output.hidden_states or () if maps.ndim == 4}
+        early = [maps.mean((2, 3), dtype=torch.float32) for maps in list(stages.values())[:-1]]
+        return torch.cat([*early, self._pooled(output).float()], dim=1)
+
+    def _pooled(self, output: Any) -> torch.Tensor:
         # ViT checkpoints hold no weights for their pooler, which would be random.
         untrained_pooler = self.model.config.model_type in ("vit", "deit")
         if untrained_pooler or output.get("pooler_output") is None:

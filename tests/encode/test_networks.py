@@ -51,6 +51,13 @@ def test_a_rerun_encodes_only_what_changed(shop, folder_of, monkeypatch):
         assert not after[name][2].any()
 
 
+def test_a_photo_is_described_by_each_stage_of_its_network(tiny_encoders):
+    network = PhotoNetwork(tiny_encoders["photo_encoder"], None, "cpu")
+    red, blue = network([Image.new("RGB", (40, 60), color) for color in ("red", "blue")])
+    assert len(red) == sum(network.model.config.hidden_sizes)
+    assert not np.allclose(red[:8], blue[:8])
+
+
 def test_padding_does_not_change_a_texts_vector(tiny_encoders):
     network = TextNetwork(tiny_encoders["text_encoder"], None, "cpu", "mean")
     alone, padded = network(["tee"])[0], network(["tee", "a much longer text " * 100])[0]
