@@ -14,7 +14,7 @@ from graphrec.errors import InputError, NotFoundError
 from graphrec.paging import Page, window
 from graphrec.store.graph import Row, Run
 from graphrec.workspace import Workspace
-from graphrec.writes.users import Users
+from graphrec.writes.users import Users, require_another_admin
 
 LOGIN_LASTS = {"shopper": timedelta(days=30), "admin": timedelta(hours=12)}
 MAX_EMAIL, MAX_NAME = 254, 60
@@ -182,8 +182,8 @@ class Accounts:
 
     def _set(self, user: str, **properties: object) -> Row:
         def change(run: Run) -> Row:
-            if properties.get("disabled") and run("accounts/active_admins")[0]["users"] == [user]:
-                raise InputError("This is the only administrator. Add another one first.")
+            if properties.get("disabled"):
+                require_another_admin(run, user)
             _only(rows := run("accounts/change", user=user, properties=properties), user)
             return rows[0]
 

@@ -62,6 +62,7 @@ class Users:
         user = self._ids.stored(user)
 
         def remove(run: Run) -> tuple[Changes, Erased]:
+            require_another_admin(run, user)
             [gone] = run("writes/erase", user=user, digest=digest_of(user), again=False)
             changes = Changes(users={user, *gone["touched"]}, outfits=gone["public"])
             return changes, Erased(gone["events"], gone["outfits"], gone["records"])
@@ -69,6 +70,12 @@ class Users:
         erased = publish_with(self._workspace, remove, repeatable=True)
         Leftovers(self._workspace.models.folder).clear()  # They hold the user's vectors.
         return erased
+
+
+def require_another_admin(run: Run, user: str) -> None:
+    """Refuse to go on if, without this user, nobody could log in to the studio any more."""
+    if run("accounts/active_admins")[0]["users"] == [user]:
+        raise InputError("This is the only administrator. Add another one first.")
 
 
 def _plain(value: Any) -> Any:

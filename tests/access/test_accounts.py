@@ -118,7 +118,7 @@ def test_a_limit_starts_afresh_after_its_period(shop):
 def test_the_last_administrator_stays(shop):
     first, second = (shop.accounts.add_admin(f"{n}@example.com", PASSWORD) for n in "ab")
     shop.accounts.remove(first.user)
-    for action in (shop.accounts.remove, shop.accounts.disable):
+    for action in (shop.accounts.remove, shop.accounts.disable, shop.users.erase):
         with pytest.raises(InputError, match="only administrator"):
             action(second.user)
     assert shop.accounts.page(role="admin").entries == [second]

@@ -29,9 +29,7 @@ def erase_user(desk: TheDesk, id: Field, back: Field = "") -> Response:
         name = f"the user {desk.shop.accounts.get(id).signature}"
     except NotFoundError:
         name = "a user"  # A customer's own id must not live on in the journal.
-        desk.shop.users.erase(id)
-    else:
-        desk.shop.accounts.remove(id)  # It refuses the last administrator.
+    desk.shop.users.erase(id)
     return desk.done(f"Erased {name}", back)
 
 
