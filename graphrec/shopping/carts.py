@@ -60,18 +60,23 @@ class Carts:
 
         self._workspace.graph.transaction(work)
 
-    def hand_over(self, visitor: str, customer: str) -> None:
-        """Move a visitor's lines into the cart of the customer who they turned out to be."""
+    def hand_over(self, visitor: str, customer: str) -> int:
+        """Move a visitor's lines into the cart of the customer who they turned out to be.
+
+        Returns how many of the visitor's pieces did not fit.
+        """
         visitor, customer = self._ids.stored(visitor), self._ids.stored(customer)
 
-        def work(run: Run) -> None:
-            if brought := _locked(run, visitor):
-                _store(run, visitor, [])
-                lines = _merged(_locked(run, customer) + brought)[:MAX_LINES]
-                capped = [row | {"quantity": min(row["quantity"], MAX_QUANTITY)} for row in lines]
-                _store(run, customer, capped)
+        def work(run: Run) -> int:
+            if not (brought := _locked(run, visitor)):
+                return 0
+            _store(run, visitor, [])
+            lines = _merged(_locked(run, customer) + brought)
+            kept = [r | {"quantity": min(r["quantity"], MAX_QUANTITY)} for r in lines[:MAX_LINES]]
+            _store(run, customer, kept)
+            return sum(row["quantity"] for row in lines) - sum(row["quantity"] for row in kept)
 
-        self._workspace.graph.transaction(work)
+        return self._workspace.graph.transaction(work)
 
     def check_out(self, user: str, order: str) -> None:
         """Buy the cart whose `order` this is: record purchases, take stock, and no payment.

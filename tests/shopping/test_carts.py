@@ -125,7 +125,7 @@ def test_a_size_that_is_sold_without_stock_has_no_limit(shop, user):
 def test_a_visitor_s_cart_is_merged_into_the_customer_s(shop, user):
     shop.carts.add_look("visitor", [BOTTOM, "a/b"])
     shop.carts.add(user, BOTTOM)
-    shop.carts.hand_over("visitor", user)
+    assert shop.carts.hand_over("visitor", user) == 0
     assert contents(shop, user) == [(BOTTOM, None, 2), ("a/b", None, 1)]
     assert contents(shop, "visitor") == []
 

@@ -76,6 +76,16 @@ def test_a_visitor_s_clicks_and_cart_carry_over(site, served_shop):
     assert "Next for this visit" not in visitor.get("/").text
 
 
+def test_a_login_tells_of_pieces_that_did_not_fit_the_cart(site, monkeypatch):
+    Visitor(site).register("ida@example.com").submit("/cart/add", item="dress")
+    visitor = Visitor(site)
+    visitor.submit("/cart/add-look", piece=["red-top-3", "red-bottom-3", "red-shoes-3"])
+    monkeypatch.setattr("graphrec.shopping.carts.MAX_LINES", 2)
+    cart = visitor.log_in("ida@example.com").get("/cart")
+    assert linked_items(cart) == ["dress", "red-top-3"]
+    assert "2 of the pieces that you just chose did not fit" in cart.text
+
+
 def test_odd_ids_stay_themselves_from_link_to_cart(site):
     visitor = Visitor(site)
     assert sorted(linked_items(visitor.get("/browse?q=belt"))) == sorted(ODD_IDS)
