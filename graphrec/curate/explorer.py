@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from graphrec.curate.scene import Scene, Trail, perspective
+from graphrec.domain import item_name
 from graphrec.errors import InputError, NotFoundError
 from graphrec.recommend.live import Live
 from graphrec.store.graph import CYPHER, cypher
@@ -49,7 +50,7 @@ class Explorer:
             raise InputError("Type a title, an id, or a value such as navy.")
         user = self._workspace.customers().user_id(text)
         rows = self._workspace.graph.read("curate/search", text=text, user=user, limit=FOUND)
-        return Scene().add(row["node"] for row in rows)
+        return self._named(Scene().add(row["node"] for row in rows))
 
     def expand(self, key: str, step: int = 0) -> Scene:
         """A few neighbours along each kind of link. Each further `step` gives the next few."""
@@ -60,7 +61,7 @@ class Explorer:
             raise NotFoundError("This node is no longer in the graph. Search for it again.")
         scene = Scene().add(value for row in rows for value in (row["node"], row["path"]))
         scene.more |= any((row["total"] or 0) > page["skip"] + NEIGHBOURS for row in rows)
-        return scene
+        return self._named(scene)
 
     def phrases(self) -> list[Phrase]:
         return list(_phrases().values())
@@ -75,7 +76,7 @@ class Explorer:
         if not all(parameters.values()):
             raise InputError(f'Fill in each blank of "{phrase.wording}".')
         rows = self._workspace.graph.read(f"bloom/phrases/{name}", **parameters)
-        return Scene().add(value for row in rows for value in row.values())
+        return self._named(Scene().add(value for row in rows for value in row.values()))
 
     def why(self, item: str, user: str | None = None, given: Sequence[str] = ()) -> Scene:
         """The item first, then the given ones and the path that each reason rests on."""
@@ -93,4 +94,18 @@ class Explorer:
                 nodes = [node.element_id for node in path.nodes]
                 links = [link.element_id for link in path.relationships]
                 scene.trails.append(Trail(reason.text, nodes, links))
+        return self._named(scene)
+
+    def _named(self, scene: Scene) -> Scene:
+        """An item without a title goes by its category, which is not among its properties."""
+        untitled = {
+            node.properties["id"]: node
+            for node in scene.nodes.values()
+            if node.label == "Item" and not node.properties.get("title")
+        }
+        if untitled:
+            for row in self._workspace.graph.read("curate/item_rows", ids=list(untitled)):
+                if name := item_name(None, row["category"] or ""):
+                    node = untitled[row["id"]]
+                    scene.nodes[node.key] = replace(node, caption=name)
         return scene

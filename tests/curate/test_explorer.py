@@ -56,6 +56,15 @@ def test_accounts_logins_keys_and_comments_are_out_of_reach(shop):
             shop.studio.explorer.expand(row["key"])
 
 
+def test_a_private_look_shows_its_pieces_and_an_untitled_one_goes_by_its_category(shop):
+    shop.catalog.put_items([{"item_id": "untitled", "category": "Women > Capes"}])
+    shop.catalog.put_outfit("mine", ["untitled", "dress"], user="red-fan-0", source="shopper")
+    around = shop.studio.explorer.expand(found(shop, "mine").key)
+    pieces = {node.caption for node in around.nodes.values() if node.label == "Item"}
+    assert pieces == {"Capes", found(shop, "dress").properties["title"]}
+    assert found(shop, "untitled").caption == "Capes"
+
+
 def test_a_phrase_is_blooms_own_query(shop, monkeypatch):
     explorer = shop.studio.explorer
     assert "looks with $item" in [phrase.wording for phrase in explorer.phrases()]
