@@ -26,6 +26,7 @@ class LookList:
     learned: bool  # Whether the model has seen outfits or orders.
     degraded: bool  # Whether the database was out of reach.
     notes: list[str]  # What could not be met.
+    given: list[str]  # The ids of the pieces that were kept, even if a product's id named them.
 
 
 @dataclass(frozen=True)

@@ -62,13 +62,13 @@ class Looks:
             raise InputError(f"{broken.text} Leave one of them out.")
         brief, notes = asker.brief(places, filters, budget, wardrobe), asker.notes(places)
         if unworn := [problem.text for problem in critic.unworn(rack, places)]:
-            return self._answer(rack, asker, [], notes + unworn, reasons)
+            return self._answer(rack, asker, places, [], notes + unworn, reasons)
         drafts = compose(rack, brief, k) if (brief.left_after(places) >= 0).all() else []
         if drafts:
             notes += shortfalls.of_looks(rack, brief, drafts, k, filters.sizes)
         else:
             notes.append(shortfalls.why_none(rack, brief, budget, wardrobe))
-        return self._answer(rack, asker, drafts, notes, reasons)
+        return self._answer(rack, asker, places, drafts, notes, reasons)
 
     def swap(
         self,
@@ -96,7 +96,7 @@ class Looks:
         notes = asker.notes(rest)
         if not drafts:
             notes.append("No other piece for that place is within the stock, filters and budget.")
-        return self._answer(rack, asker, drafts, notes, reasons)
+        return self._answer(rack, asker, rest, drafts, notes, reasons)
 
     def judge(
         self,
@@ -151,11 +151,18 @@ class Looks:
         return Asker(rack, self._workspace.customers().user_id(user) if user else None)
 
     def _answer(
-        self, rack: Rack, asker: Asker, drafts: list[Draft], notes: list[str], explained: bool
+        self,
+        rack: Rack,
+        asker: Asker,
+        given: np.ndarray,
+        drafts: list[Draft],
+        notes: list[str],
+        explained: bool,
     ) -> LookList:
         looks, version = _shown(rack, asker, drafts, explained), rack.recommender.version
+        ids = [rack.shelf.items[place].id for place in given]
         return LookList(
-            looks, version, asker.personal, rack.scoring.learned, self._live.degraded, notes
+            looks, version, asker.personal, rack.scoring.learned, self._live.degraded, notes, ids
         )
 
 

@@ -75,7 +75,7 @@
   function look({ items, reasons }) {
     const section = element("div", "look");
     const pieces = element("ul", "pieces");
-    pieces.append(...items.filter((item) => item.id !== options.item).map(piece));
+    pieces.append(...items.map(piece));
     section.append(pieces);
     if (reasons?.length && options.reasons !== "false") {
       section.append(element("p", "reason", reasons[0]));
@@ -94,7 +94,11 @@
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    return (await response.json()).results.filter(({ items }) => items.length > 1);
+    // data-item may be a product's handle, so only the server knows the id of the page's own item.
+    const { results, given } = await response.json();
+    return results
+      .map(({ items, reasons }) => ({ items: items.filter(({ id }) => !given.includes(id)), reasons }))
+      .filter(({ items }) => items.length);
   }
 
   async function show() {

@@ -29,6 +29,7 @@ def served_shop(new_trained_shop, tmp_path_factory):
     )
     shop.import_files(folder)
     shop.catalog.put_items([{"item_id": item, "title": MARKUP} for item in bottoms])
+    shop.catalog.put_items([{"item_id": "navy-top-0", "product_id": "a-handle"}])
     shop.workspace.graph.write_text("MATCH (item:Item) SET item.url = 'javascript:alert(1)'")
     shop.catalog.correct("navy-top-0", attributes={"color": "navy"})
     shop.catalog.correct("navy-bottom-1", attributes={"color": "navy"})
@@ -128,9 +129,11 @@ def test_the_studios_tag_completes_the_look_on_another_origin(
     assert_accessible(page)
 
     linked = tag.replace(" async", ' data-link="/p/{id}" data-looks="2"')
+    linked = linked.replace("navy-top-0", "a-handle")
     page.goto(product_page(folder, "linked.html", linked))
     expect(page.locator(".look")).to_have_count(2)
     assert page.locator("a").first.get_attribute("href").startswith(f"{origin}/p/navy-")
+    assert page.locator("a[href$='/navy-top-0']").count() == 0
 
 
 @pytest.mark.parametrize("fault", ["item", "origin"])
