@@ -31,7 +31,8 @@ def failure_page(request: Request, error: Exception) -> Response:
         return Response(status_code=error.status_code, headers=error.headers)
     status, message = _described(request, error)
     heading = _HEADINGS.get(status, "That didn’t work")
-    page = render(request, "error.html", status, code=status, heading=heading, message=message)
+    told = {"code": status, "heading": heading, "message": message}
+    page = render(request, "error.html", status, in_studio=_in_studio(request), **told)
     if isinstance(error, ThrottledError):
         page.headers["Retry-After"] = str(error.seconds)
     return page
@@ -39,6 +40,13 @@ def failure_page(request: Request, error: Exception) -> Response:
 
 def status_of(error: GraphrecError) -> int:
     return {ThrottledError: 429, NotFoundError: 404}.get(type(error), 400)
+
+
+def _in_studio(request: Request) -> bool:
+    """Without Neo4j nobody's login can be looked up, and the address alone decides."""
+    viewer = request.state.viewer
+    may_enter = viewer.account.admin if viewer.account else not viewer.token
+    return may_enter and f"{request.url.path}/".startswith("/studio/")
 
 
 def _described(request: Request, error: Exception) -> tuple[int, str]:

@@ -121,6 +121,18 @@ def test_a_fault_gets_a_page_and_a_journal_entry(site, served_shop, monkeypatch)
     assert "ZeroDivision" in served_shop.journal.page(kind="error").entries[0].text
 
 
+def test_an_error_in_the_studio_keeps_an_administrator_in_the_studio(site):
+    def has_its_menu(visitor, path):
+        page = visitor.get(path)
+        assert page.status_code == 404
+        return 'href="/studio/journal"' in page.text and 'href="/cart"' not in page.text
+
+    admin = Visitor(site).log_in(ADMIN)
+    assert has_its_menu(admin, "/studio/item?id=gone") and has_its_menu(admin, "/studio/nowhere")
+    assert not has_its_menu(admin, "/nowhere")
+    assert not has_its_menu(Visitor(site), "/studio/nowhere")
+
+
 def test_a_damaged_model_is_the_shop_s_fault_and_names_no_file(site, served_shop, monkeypatch):
     def damaged(*_, **__):
         raise ModelError("/srv/models/1 is damaged.")
