@@ -8,6 +8,7 @@ from typing import Any
 from graphrec.domain import SLOTS
 from graphrec.errors import InputError, NotFoundError
 from graphrec.paging import Page, window
+from graphrec.shopping.sizes import chart_order
 from graphrec.workspace import Workspace
 
 ITEM_STATUSES = ("for_sale", "sold_out", "hidden")
@@ -94,6 +95,7 @@ class Listings:
         row, details = self.rows([id]), self._workspace.graph.read("curate/item_details", id=id)
         if not (row and details):
             raise NotFoundError(f"There is no item {id!r}.")
+        details[0]["variants"].sort(key=lambda variant: chart_order(variant["size"] or ""))
         return ItemDetails(**vars(row[id]), **details[0])
 
     def outfits(

@@ -1,6 +1,7 @@
 // The explorer's picture, drawn by Cytoscape.js. Captions are painted, so they are never markup.
 const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 const LONGEST_CAPTION = 36;
+const LONGEST_WORD = 14; // A line breaks only at a space, so a long id would run into its neighbours.
 const FEW_LINKS = 30; // Up to so many, each is labelled.
 const CLOSEST_FIT = 1.3;
 const FULL_RING = 16;
@@ -154,5 +155,6 @@ export class Canvas {
 }
 
 function shortened(text) {
-  return text.length > LONGEST_CAPTION ? `${text.slice(0, LONGEST_CAPTION - 1)}…` : text;
+  const cut = (part, most) => (part.length > most ? `${part.slice(0, most - 1)}…` : part);
+  return cut(text, text.includes(" ") ? LONGEST_CAPTION : LONGEST_WORD);
 }
