@@ -4,7 +4,6 @@ from fastapi import APIRouter, Request, Response
 
 from graphrec.access.accounts import Login
 from graphrec.errors import InputError
-from graphrec.shopping.cart import MAX_LINES, MAX_QUANTITY
 from graphrec.web.failures import status_of
 from graphrec.web.fields import Field
 from graphrec.web.pages import local, redirect, render
@@ -47,8 +46,7 @@ def welcome(request: Request, login: Login, next: str, message: str = "") -> Res
     elif request.app.state.storefront:
         if left_out := shop.carts.hand_over(viewer.user, login.account.user):
             message = (
-                f"Your account already had a cart, and {left_out} of the pieces that you just "
-                f"chose did not fit. A cart holds {MAX_LINES} lines of {MAX_QUANTITY} pieces."
+                f"Your cart is full: {left_out} of the pieces that you just chose did not fit."
             )
         shop.users.join(viewer.user, login.account.user)
     start = (
