@@ -1,21 +1,19 @@
 """What every request for a page passes: who is asking, limits, and the headers of the answer."""
 
 from fastapi import Request
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from graphrec.access.quota import Quota
 from graphrec.access.throttle import ThrottledError
 from graphrec.curate.uploads import MAX_UPLOAD_BYTES
 from graphrec.web.failures import failure_page
 from graphrec.web.visitors import Viewer, client_of, identify
 
 MAX_FORM_BYTES = 64 * 1024
-ACTIONS = RateLimitItemPerMinute(300)  # From one address, in one worker.
+ACTIONS_A_MINUTE = 300  # From one address, in one worker.
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -35,7 +33,7 @@ class Gate:
     def __init__(self, app: ASGIApp) -> None:
         self._uploads = RequestBodyLimitMiddleware(app, MAX_UPLOAD_BYTES + MAX_FORM_BYTES)
         self._forms = RequestBodyLimitMiddleware(app, MAX_FORM_BYTES)
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._actions = Quota(ACTIONS_A_MINUTE, 60)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -68,6 +66,6 @@ class Gate:
             request.state.viewer = viewer = await run_in_threadpool(identify, request)
         if viewer.account and viewer.account.admin:
             return self._uploads
-        if request.method == "POST" and not self._limiter.hit(ACTIONS, client_of(request)):
-            raise ThrottledError("requests", ACTIONS.get_expiry())
+        if request.method == "POST" and (wait := self._actions.spend(client_of(request))):
+            raise ThrottledError("requests", wait)
         return self._forms
