@@ -22,7 +22,9 @@ WHERE buyers >= 2
 WITH item, head(collect({given: given, buyers: buyers, example: example})) AS best
 WITH item, best, best.given AS given, best.example[0] AS first, best.example[1] AS second
 MATCH path = (given)<-[first]-()-[second]->(item)
+WITH item, best, path, coalesce(given.title,
+  head([(given)-[:IN_CATEGORY]->(category) | trim(last(split(category.name, '>')))]), given.id) AS name
 RETURN item.id AS candidate,
   CASE size($context) WHEN 1 THEN 'other shoppers bought them together'
-    ELSE 'other shoppers bought it with ' + coalesce(given.title, given.id) END AS text,
+    ELSE 'other shoppers bought it with ' + name END AS text,
   0.9 - 0.3 / best.buyers AS strength, path

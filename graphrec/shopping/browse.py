@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 
 from graphrec.domain import AUDIENCES, KINDS, SLOTS
 from graphrec.errors import InputError, NotFoundError
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 SORTS = ("for_you", "newest", "cheapest", "dearest")
 MAX_TEXT = 200
 _RANKED = 96  # The model orders this many; the rest follow, newest first.
+_MIXED = 1_000  # The same for a stranger, whose list must reach every slot.
 _MOST_CHOICES = 40
 _MOST_COLORS = 12
 
@@ -158,6 +160,11 @@ def _sorted(
     if sort == "newest" or not len(newest):
         return newest
     filters = Filters(only=recommender.ids(newest.tolist()), per_product=COLORS_PER_PRODUCT)
-    best = recommender.recommend(user, (), filters, _RANKED, False).results
+    personal = recommender.askers([user]).personal
+    best = recommender.recommend(user, (), filters, _RANKED if personal else _MIXED, False).results
     first = shelf.places(result.id for result in best)
+    if not personal:  # Earrings are in more looks than any dress, so the slots take turns.
+        turns = pd.Series(first).groupby(shelf.slots[first]).cumcount().to_numpy()
+        unpinned = ~np.isin(first, list(recommender.rules.pins))
+        first = first[((turns + 1) * unpinned).argsort(kind="stable")]
     return np.concatenate([first, newest[~np.isin(newest, first)]])

@@ -13,7 +13,7 @@ tee,p3,Tee,Tees,top,green,solid,
 skirt,p4,Skirt,Skirts,bottom,sky blue,gingham,
 trousers,p5,Trousers,Trousers,bottom,red,solid,wide-leg
 jeans,p6,Jeans,Jeans,bottom,black,plaid,
-shorts,p7,Shorts,Shorts,bottom,navy,,
+shorts,p7,,Summer > Shorts,bottom,navy,,
 """
 
 
@@ -61,6 +61,8 @@ CASES = [
      "worn together in 2 looks", "CONTAINS"),
     ("worn_together", looks("blouse jeans"), "jeans tee blouse",
      "worn with Silk blouse in 1 look", "CONTAINS"),
+    ("worn_together", looks("shorts tee"), "tee skirt shorts",
+     "worn with Shorts in 1 look", "CONTAINS"),
     ("often_styled", looks(*["tee jeans"] * 3), "jeans", "styled in 3 looks", "CONTAINS"),
     ("bought_together", events(ann="blouse jeans", bea="blouse jeans"), "jeans blouse",
      "other shoppers bought them together", "PURCHASED"),

@@ -40,6 +40,11 @@ def test_any_text_can_be_searched_for(shop, text):
     assert {*found(shop, text, sort="newest")} <= {*found(shop, sort="newest")}
 
 
+def test_a_strangers_first_items_are_one_of_each_slot(shop):
+    slots = [entry.slot for entry in shop.browse.search(Search(), None, size=200).page.entries]
+    assert {*slots[: len({*slots})]} == {*slots}
+
+
 @pytest.mark.parametrize("sort", SORTS)
 def test_the_pages_hold_each_item_once(shop, sort):
     pages = [shop.browse.search(Search(sort=sort), "red-fan-0", n, 20).page for n in (1, 2, 3, 4)]
