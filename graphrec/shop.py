@@ -156,6 +156,19 @@ class Shop(Versions):
         recommender = self.live.recommender(model)
         return recommender.recommend(user and self.user_id(user), given, filters, k, reasons)
 
+    def recommend_together(
+        self,
+        users: Sequence[str | None],
+        given: Sequence[str] = (),
+        filters: Filters = _ANYTHING,
+        *,
+        k: int = 10,
+        reasons: bool = True,
+    ) -> list[Callable[[], Recommendations]]:
+        """Rank for several users at once. Each function then finds one list's reasons."""
+        ids = [user and self.user_id(user) for user in users]
+        return self.live.recommender().recommend_together(ids, given, filters, k, reasons)
+
     def recommend_for_all(
         self,
         given: Sequence[str] = (),

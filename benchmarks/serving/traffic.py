@@ -11,6 +11,7 @@ WRITERS = [f"benchmark-{n}" for n in range(50)]  # Erased afterwards, with their
 BASELINE, TOP_10, WITH_REASONS = "Cypher co-purchase", "personal top 10", "the same with reasons"
 
 _BUYERS = "MATCH (u:User) WHERE (u)-[:PURCHASED]->(:Item) RETURN collect(u.id) AS ids"
+_NEWEST = "MATCH (state:Graphrec {id: 'state'}) RETURN toString(state.newest_event) AS at"
 _GARMENTS = (
     "MATCH (i:Item) WHERE i.slot IN ['top', 'bottom'] AND i.available RETURN collect(i.id) AS ids"
 )
@@ -24,6 +25,7 @@ class Traffic:
             for query in (_BUYERS, _GARMENTS)
         )
         self._random.shuffle(self.users)
+        self._newest = shop.workspace.graph.read_text(_NEWEST)[0]["at"]
 
     def streams(self) -> dict[str, Iterator[Request]]:
         """Each takes the same users in the same order, and each of them once."""
@@ -59,4 +61,5 @@ class Traffic:
 
     def _event(self, n: int) -> dict[str, object]:
         user = WRITERS[n % len(WRITERS)]
-        return {"user": user, "event": "view", "item": self._item(), "key": f"benchmark-{n}"}
+        event = {"user": user, "event": "view", "item": self._item(), "key": f"benchmark-{n}"}
+        return event | {"at": self._newest}  # Today's date would leave nothing "popular now".

@@ -1,5 +1,6 @@
 """What requests' bodies are made of, and the limits on them."""
 
+from collections.abc import Hashable
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -33,6 +34,11 @@ class Body(BaseModel):
     def quick(self) -> bool:
         """Whether the answer is brief arithmetic that can be tried again with no harm."""
         return False
+
+    @property
+    def likeness(self) -> Hashable | None:
+        """Equal for the bodies that a route can answer together; None for one that goes alone."""
+        return None
 
 
 class Filtering(Body):

@@ -22,6 +22,7 @@ from graphrec.access.keys import Key
 from graphrec.api import cors
 from graphrec.api.bodies import Body
 from graphrec.api.caller import Caller, admit, find_key
+from graphrec.api.convoys import Together
 from graphrec.api.logs import log
 from graphrec.api.refusals import STATUSES, Problem, Refusal, invalid, refusal_for
 from graphrec.api.service import Service
@@ -39,11 +40,17 @@ _BODY_SECONDS = 30
 
 class Endpoint(APIRoute):
     def __init__(
-        self, method: str, path: str, function: Callable[..., Any], scopes: str, group: "Group"
+        self,
+        route: str,
+        function: Callable[..., Any],
+        scopes: str,
+        group: "Group",
+        together: Together | None,
     ) -> None:
+        method, path = route.split()
         # An admin key opens all but the routes for visitors' tokens, which belong to one key.
         self.scopes = frozenset([scopes] if scopes == "storefront" else [*scopes.split(), "admin"])
-        self._group = group
+        self._group, self._together = group, together
         signature = inspect.signature(function)
         types = {name: parameter.annotation for name, parameter in signature.parameters.items()}
         del types["caller"]
@@ -98,14 +105,17 @@ class Endpoint(APIRoute):
 
     async def _serve(self, caller: Caller) -> Response:
         arguments, live = await self._arguments(caller), caller.shop.live
-        work = partial(self._call, caller, arguments)
+        body, answer = arguments.get("body"), partial(self.endpoint, caller, **arguments)
         if self._group.needs_model and not live.ready:
             raise Refusal(503, "No model is live yet. Run `graphrec train`, or see /readyz.")
-        if self._body and arguments["body"].quick:
+        if self._together and body and (likeness := body.likeness):
+            begun = await caller.service.convoys.join(self._together, likeness, (caller, body))
+            answer = begun or answer
+        if body and body.quick:
             # Handing a few milliseconds of arithmetic to a thread costs more than it saves.
             with suppress(MustWait), live.at_once():
-                return work()
-        return await caller.service.lane(self._group.writes).run(work)
+                return self._respond(answer)
+        return await caller.service.lane(self._group.writes).run(partial(self._respond, answer))
 
     async def _arguments(self, caller: Caller) -> dict[str, Any]:
         arguments = {}
@@ -121,8 +131,8 @@ class Endpoint(APIRoute):
                 raise invalid(error) from None
         return arguments
 
-    def _call(self, caller: Caller, arguments: dict[str, Any]) -> Response:
-        answer = self.endpoint(caller, **arguments)
+    def _respond(self, make_answer: Callable[[], Any]) -> Response:
+        answer = make_answer()
         if self._answer:
             return Response(self._answer.dump_json(answer), media_type="application/json")
         return answer or Response(status_code=204)
@@ -146,12 +156,16 @@ class Group:
         self.name, self.writes, self.needs_model = name, writes, needs_model
         self.endpoints: list[Endpoint] = []
 
-    def __call__(self, route: str, scopes: str) -> Callable[[Function], Function]:
-        """`route` is as "POST /v1/looks". Any of the space-separated scopes opens it."""
-        method, path = route.split()
+    def __call__(
+        self, route: str, scopes: str, together: Together | None = None
+    ) -> Callable[[Function], Function]:
+        """`route` is as "POST /v1/looks". Any of the space-separated scopes opens it.
+
+        `together` takes callers with like bodies, and gives a function that finishes each answer.
+        """
 
         def add(function: Function) -> Function:
-            self.endpoints.append(Endpoint(method, path, function, scopes, self))
+            self.endpoints.append(Endpoint(route, function, scopes, self, together))
             return function
 
         return add

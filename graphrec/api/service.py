@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from graphrec.api.convoys import Convoys
 from graphrec.api.keyring import KeyRing
 from graphrec.api.lanes import Lane
 from graphrec.api.metrics import Metrics
@@ -18,6 +19,7 @@ class Service:
         self.keys = KeyRing(shop.keys)
         self.rates = Rates(options)
         self.metrics = Metrics(shop)
+        self.convoys = Convoys()
         # More threads would only take turns at the interpreter's lock.
         self._reads, self._writes, self._spare = Lane("read", 4), Lane("write", 8), Lane("spare", 2)
 

@@ -17,6 +17,7 @@ from graphrec.domain import SLOTS
 NOBODY = -1
 MAX_CONTEXT = 8  # Of the pieces of a look, or the clicks of a visit, that a row learns from.
 OUTFIT = len(SLOTS)  # The slot of a candidate that is a whole outfit.
+_FEW_QUERIES = 16
 
 Array = Any  # numpy.ndarray or torch.Tensor
 
@@ -97,7 +98,7 @@ class Factors:
 
 
 def products(queries: Array, table: Array, rows: Array) -> Array:
-    """[n, rows]. To copy rows out of the table costs as much as four queries' products do."""
-    if len(queries) * (len(table) - len(rows)) < 4 * len(rows) and len(queries) < 4:
-        return (queries @ table.T)[:, rows]
+    """[n, rows]. For a few queries, it costs more to copy rows out than to score the others too."""
+    if len(queries) <= _FEW_QUERIES and len(table) < 2 * len(rows):
+        return np.take(queries @ table.T, rows, axis=1)
     return queries @ table[rows].T

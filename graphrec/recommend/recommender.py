@@ -1,6 +1,6 @@
 """One model version over the live graph: lists, scores and explanations."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import product
 from typing import Self
@@ -19,6 +19,7 @@ from graphrec.recommend.answers import (
     Recommendations,
     Scores,
 )
+from graphrec.recommend.choosing import Chosen
 from graphrec.recommend.outfits import Outfits
 from graphrec.recommend.reasons import PINNED, find_reasons, most_telling
 from graphrec.recommend.steps import Askers, Ranking, Steps
@@ -59,12 +60,24 @@ class Recommender(Steps):
     def recommend(
         self, user: str | None, given: Sequence[str], filters: Filters, k: int, explained: bool
     ) -> Recommendations:
-        askers, places = self.askers([user]), self.given(given)
-        if filters.outfits:
-            return self._recommend_outfits(askers, places, filters, k, explained)
-        [chosen] = self.choose(self.by_model(askers, places), askers, places, filters, k)
-        why = self.reasons(askers, places, [place for place, _ in chosen]) if explained else None
-        return self.answer(chosen, why, askers, notes=self.notes(askers, places))
+        [finish] = self.recommend_together([user], given, filters, k, explained)
+        return finish()
+
+    def recommend_together(
+        self,
+        users: Sequence[str | None],
+        given: Sequence[str],
+        filters: Filters,
+        k: int,
+        explained: bool,
+    ) -> list[Callable[[], Recommendations]]:
+        """All are ranked now. Each function finishes a list, and may ask Neo4j for its reasons."""
+        askers, places = self.askers(users), self.given(given)
+        finish = self._outfit_list if filters.outfits else self._item_list
+        return [
+            partial(finish, chosen, askers.only(row), places, explained)
+            for row, chosen in enumerate(self._chosen(askers, places, filters, k))
+        ]
 
     def for_all_users(
         self, given: Sequence[str], filters: Filters, k: int, device: str = "cpu"
@@ -102,10 +115,7 @@ class Recommender(Steps):
     ) -> Ranked:
         """For each of the users, the places of their list on the shelf, or among the outfits."""
         askers, places = self.askers(users)._replace(ranking=ranking), self.given(given)
-        if filters.outfits:
-            lists = self.outfits.choose(self, askers, places, filters, k)
-        else:
-            lists = self.choose(self.by_model(askers, places), askers, places, filters, k)
+        lists = self._chosen(askers, places, filters, k)
         width = max(map(len, lists), default=0)
         found = padded([np.array([place for place, _ in chosen], int) for chosen in lists], width)
         scores = np.zeros(found.shape, np.float32)
@@ -146,11 +156,21 @@ class Recommender(Steps):
     def details(self, items: list[str]) -> dict[str, Row]:
         return {name: self.shelf.items[self.shelf.place_of[name]]._asdict() for name in items}
 
-    def _recommend_outfits(
-        self, askers: Askers, given: np.ndarray, filters: Filters, k: int, explained: bool
+    def _chosen(self, askers: Askers, given: np.ndarray, filters: Filters, k: int) -> list[Chosen]:
+        if filters.outfits:
+            return self.outfits.choose(self, askers, given, filters, k)
+        return self.choose(self.by_model(askers, given), askers, given, filters, k)
+
+    def _item_list(
+        self, chosen: Chosen, askers: Askers, given: np.ndarray, explained: bool
+    ) -> Recommendations:
+        why = self.reasons(askers, given, [place for place, _ in chosen]) if explained else None
+        return self.answer(chosen, why, askers, notes=self.notes(askers, given))
+
+    def _outfit_list(
+        self, chosen: Chosen, askers: Askers, given: np.ndarray, explained: bool
     ) -> Recommendations:
         outfits = self.outfits
-        [chosen] = outfits.choose(self, askers, given, filters, k)
         pieces = [outfits.pieces_of(place) for place, _ in chosen]
         places = sorted({place for worn in pieces for place in worn})
         why = self.reasons(askers, given, places) if explained else None

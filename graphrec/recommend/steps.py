@@ -54,6 +54,10 @@ class Askers(NamedTuple):
     def personal(self) -> bool:
         return bool((self.numbers != NOBODY).all())
 
+    def only(self, row: int) -> "Askers":
+        one = slice(row, row + 1)
+        return Askers(self.ids[one], self.activities[one], self.model, self.numbers[one])
+
 
 class Steps:
     """One model version, with the shelf and the rules as they were at one moment."""

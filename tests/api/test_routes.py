@@ -1,6 +1,8 @@
 """What the routes answer, and what their writes change."""
 
 import json
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from urllib.parse import quote
 
@@ -188,3 +190,24 @@ def test_a_thumbnail_loads_without_a_key(api, folder_of):
     [result] = api.answer("recommend", filters={"only": ["shown"]})["results"]
     assert result["thumbnail"].startswith(api.url)
     assert api[None].get(result["thumbnail"]).headers["Content-Type"] == "image/webp"
+
+
+@pytest.mark.parametrize("reasons", [False, True])
+def test_lists_that_are_asked_for_at_once_are_each_callers_own(api, monkeypatch, reasons):
+    users = ["navy-fan-0", "red-fan-1", None, "stranger", "navy-fan-0", "red-fan-2"]
+    alone = [api.answer("recommend", user=user, reasons=reasons) for user in users]
+    sizes, together = [], api.shop.recommend_together
+
+    def slowly(users, *arguments, **options):
+        sizes.append(len(users))
+        time.sleep(0.2)  # The others queue up meanwhile.
+        return together(users, *arguments, **options)
+
+    monkeypatch.setattr(api.shop, "recommend_together", slowly)
+    with ThreadPoolExecutor(len(users)) as pool:
+        at_once = pool.map(lambda user: api.answer("recommend", user=user, reasons=reasons), users)
+    for answer, expected in zip(at_once, alone, strict=True):
+        for result in expected["results"]:
+            result["score"] = pytest.approx(result["score"], abs=1e-4)
+        assert answer == expected
+    assert max(sizes) > 1

@@ -1,7 +1,8 @@
 """Lists of items and outfits, scores and reasons."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -22,12 +23,20 @@ class ListAsk(FilteredAsk):
 
     @property
     def quick(self) -> bool:
+        return self._ranks_at_once and not self.reasons
+
+    @property
+    def _ranks_at_once(self) -> bool:
         outfits = self.filters and self.filters.outfits  # Another thread may be reading them.
-        return not (self.reasons or outfits) and self.model is None
+        return not outfits and self.model is None
 
 
 class RecommendAsk(ListAsk):
     given: Given = ()
+
+    @property
+    def likeness(self) -> Hashable | None:
+        return self.model_dump_json(exclude={"user"}) if self._ranks_at_once else None
 
 
 class ItemAsk(ListAsk):
@@ -39,7 +48,18 @@ class NextAsk(ListAsk):
     """The items of this visit, oldest first."""
 
 
-@route("POST /v1/recommend", "storefront read")
+def _recommend_together(calls: list[tuple[Caller, RecommendAsk]]) -> list[Callable[[], ItemList]]:
+    def finish(caller: Caller, begun: Callable[[], Recommendations]) -> ItemList:
+        return item_list(caller, begun())
+
+    users, (first, ask) = [caller.user(body.user) for caller, body in calls], calls[0]
+    begun = first.shop.recommend_together(
+        users, ask.given, ask.chosen_filters(), k=ask.k, reasons=ask.reasons
+    )
+    return [partial(finish, caller, one) for (caller, _), one in zip(calls, begun, strict=True)]
+
+
+@route("POST /v1/recommend", "storefront read", _recommend_together)
 def recommend(caller: TheCaller, body: RecommendAsk) -> ItemList:
     """The best items or outfits for a user, to go with the given items, or both."""
     return _ask(caller, body, caller.shop.recommend, given=body.given)
