@@ -26,7 +26,8 @@ class TrainConfig:
     dropout: float = 0.1
 
     loss: str = "bpr"  # Or softmax.
-    negatives: int = 128  # Drawn for each wanted slot in a step, and shared by its rows.
+    negatives: int = 128  # Drawn for each wanted slot in a step.
+    rows_per_draw: int = 1024  # At most so many rows share one draw of them.
     popularity_power: float = 0.75  # Negatives are drawn ∝ uses ** this, to keep it out of fit.
     query_dropout: float = 0.05  # Rows that train without their user, and as many without context.
     batch_size: int = 4096
@@ -66,7 +67,7 @@ class TrainConfig:
         require_range(self, 0, 4096, keys="visual_hidden")
         require_range(self, 1, 16, keys="graph_layers")
         require_range(self, 0.01, keys="temperature")
-        require_range(self, 1, keys="negatives batch_size graph_steps epochs patience")
+        require_range(self, 1, keys="negatives rows_per_draw batch_size graph_steps epochs patience")
         require_range(self, 0, keys="lambda_visual lambda_text lambda_attribute lambda_id")
         require_range(self, 0, keys="eta_visual eta_text eta_attribute")
         require_range(self, 1e-9, keys="learning_rate id_learning_rate graph_learning_rate")

@@ -32,7 +32,7 @@ class Step:
     context: Tensor  # [n, c]
     with_context: int  # Only so many of the first rows can have one.
     target: Tensor  # [n]
-    sizes: list[int]  # Of the groups of rows that want the same.
+    sizes: list[int]  # Of the groups of rows that want the same, and share their negatives.
     negatives: Tensor  # [groups, k]
     known: Tensor  # [n, k]: marks the negatives of a row's group that are its known positives.
 
@@ -84,16 +84,23 @@ class Steps:
             yield from [self._step(rows, random) for rows in batches[first : first + ahead]]
 
     def _step(self, rows: Tensor, random: torch.Generator) -> Step:
+        turns = -(-len(rows) // self._config.rows_per_draw)
         draws, chances = (
             torch.rand(shape, generator=random, device=self._device)
-            for shape in ((ANY_ITEM + 1, self._config.negatives), rows.shape)
+            for shape in ((ANY_ITEM + 1, turns, self._config.negatives), rows.shape)
         )
         rows, chances = self._team.share(rows), self._team.share(chances)
         groups, order = self._group[rows].sort(stable=True)
         rows, counts = rows[order], groups.bincount(minlength=ANY_ITEM + 1).tolist()
-        sizes = {group: count for group, count in enumerate(counts) if count}
-        sizes = sizes or {int(self._group[0]): 0}  # A process may have no share of a tiny step.
-        negatives = torch.stack([self._sampler.draw(group, draws[group]) for group in sizes])
+        most = -(-self._config.rows_per_draw // self._team.size)
+        sizes = {
+            (group, turn): min(most, count - first)
+            for group, count in enumerate(counts)
+            for turn, first in enumerate(range(0, count, most))
+        }
+        # A process may have no share of a tiny step.
+        sizes = sizes or {(int(self._group[0]), 0): 0}
+        negatives = torch.stack([self._sampler.draw(key[0], draws[key]) for key in sizes])
         known = list(map(self._mask.known, rows.split(list(sizes.values())), negatives))
 
         user, context = self._with_parts_dropped(rows, chances[order])
