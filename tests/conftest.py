@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 from hypothesis import settings
+from hypothesis.internal.conjecture import providers
 
 from graphrec import Shop
 from graphrec.settings import Settings
@@ -17,6 +18,8 @@ from tests.small_shop import tables
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Else examples draw on the literals of the modules loaded so far, and vary with the tests' order.
+providers._get_local_constants = lambda: providers._local_constants
 
 # A workspace whose server stays up between runs, to save its start. Tests empty its graph.
 KEPT_SERVER = os.environ.get("GRAPHREC_TEST_SERVER")

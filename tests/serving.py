@@ -29,16 +29,23 @@ def wait_for(condition, seconds=300):
 
 
 def client(url, secret=None):
-    """An HTTP client that sends a key."""
+    """An HTTP client that sends a key. It keeps its connection, and so its worker, for a minute."""
     headers = {"Authorization": f"Bearer {secret}"} if secret else {}
-    return httpx.Client(base_url=url, headers=headers, timeout=300, trust_env=False)
+    limits = httpx.Limits(keepalive_expiry=60)
+    return httpx.Client(base_url=url, headers=headers, timeout=300, limits=limits, trust_env=False)
 
 
 @contextmanager
 def in_thread(shop, storefront=False, **options):
     """Serves this very `shop` and yields the URL. `options` are those of `[serve]`."""
     options = ServeOptions(shop=storefront, **{"access_log": False} | options)
-    config = uvicorn.Config(create_app(shop, options), log_config=None, access_log=False, ws="none")
+    config = uvicorn.Config(
+        create_app(shop, options),
+        log_config=None,
+        access_log=False,
+        ws="none",
+        timeout_keep_alive=3600,  # By default it hangs up after 5 s, just as httpx may still send.
+    )
     server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -77,7 +77,7 @@ def test_no_request_gets_a_server_error_or_an_answer_outside_the_schema(api, ope
         def send(case, random, as_made):
             case.body = without_images(case.body if as_made else grounded(case.body, random))
             headers = {"Authorization": f"Bearer {api.secrets[scope]}"}
-            response = case.call_and_validate(api.url, headers=headers, checks=checks)
+            response = case.call_and_validate(api.url, headers=headers, checks=checks, timeout=300)
             statuses.add(response.status_code)
 
         if takes_input or mode == GenerationMode.POSITIVE:

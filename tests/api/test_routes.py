@@ -1,10 +1,11 @@
 """What the routes answer, and what their writes change."""
 
 import json
-import time
-from concurrent.futures import ThreadPoolExecutor
+import threading
+from contextlib import ExitStack, closing
 from dataclasses import asdict
-from urllib.parse import quote
+from http.client import HTTPConnection
+from urllib.parse import quote, urlsplit
 
 import pytest
 from PIL import Image
@@ -186,7 +187,8 @@ def test_a_thumbnail_loads_without_a_key(api, folder_of):
     folder = folder_of(items="item_id,slot,image\nshown,bag,photo.png\n")
     Image.new("RGB", (600, 600), "red").save(folder / "photo.png")
     api.shop.import_files(folder)
-    wait_for(lambda: "shown" in api.ids(k=100))
+    # The import scores it, and the server swaps that model in: not during a later test.
+    wait_for(lambda: api.shop.live.recommender().model.item_numbers(["shown"])[0] >= 0)
     [result] = api.answer("recommend", filters={"only": ["shown"]})["results"]
     assert result["thumbnail"].startswith(api.url)
     assert api[None].get(result["thumbnail"]).headers["Content-Type"] == "image/webp"
@@ -195,17 +197,27 @@ def test_a_thumbnail_loads_without_a_key(api, folder_of):
 @pytest.mark.parametrize("reasons", [False, True])
 def test_lists_that_are_asked_for_at_once_are_each_callers_own(api, monkeypatch, reasons):
     users = ["navy-fan-0", "red-fan-1", None, "stranger", "navy-fan-0", "red-fan-2"]
-    alone = [api.answer("recommend", user=user, reasons=reasons) for user in users]
-    sizes, together = [], api.shop.recommend_together
+    ask = {"reasons": reasons, "filters": {"min_price": 10}}  # Rounding would order the belts.
+    alone = [api.answer("recommend", user=user, **ask) for user in users]
+    sizes, together, all_sent = [], api.shop.recommend_together, threading.Event()
 
-    def slowly(users, *arguments, **options):
+    def held(users, *arguments, **options):
         sizes.append(len(users))
-        time.sleep(0.2)  # The others queue up meanwhile.
+        all_sent.wait(60)
         return together(users, *arguments, **options)
 
-    monkeypatch.setattr(api.shop, "recommend_together", slowly)
-    with ThreadPoolExecutor(len(users)) as pool:
-        at_once = pool.map(lambda user: api.answer("recommend", user=user, reasons=reasons), users)
+    monkeypatch.setattr(api.shop, "recommend_together", held)
+    address, key = urlsplit(api.url).netloc, {"Authorization": f"Bearer {api.secrets['read']}"}
+    with ExitStack() as stack:
+        lines = [stack.enter_context(closing(HTTPConnection(address, timeout=300))) for _ in users]
+        for line in lines:  # New connections may be accepted one in each turn of the event loop.
+            line.request("GET", "/healthz")
+            line.getresponse().read()
+        for line, user in zip(lines, users, strict=True):
+            line.request("POST", "/v1/recommend", json.dumps(ask | {"user": user}), key)
+            wait_for(lambda: sizes)  # The first holds up the server, and the others queue up.
+        all_sent.set()
+        at_once = [json.load(line.getresponse()) for line in lines]
     for answer, expected in zip(at_once, alone, strict=True):
         for result in expected["results"]:
             result["score"] = pytest.approx(result["score"], abs=1e-4)

@@ -5,7 +5,7 @@ import socket
 import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 
 import httpx
@@ -149,7 +149,8 @@ def test_metrics_add_up_and_logs_name_requests_but_no_secret(site):
         families = text_string_to_metric_families(clients[0].get("/metrics").text)
     labels = {"method": "POST", "route": "/v1/new-in", "status": "200"}
     assert [s.value for family in families for s in family.samples if s.labels == labels] == [2]
-    lines = [json.loads(line) for line in site.server.log.splitlines()]
+    *whole, _being_written = site.server.log.split("\n")
+    lines = [json.loads(line) for line in whole]
     mine = [line for line in lines if line.get("request_id") == "mine"]
     assert {(line["worker"], line["key"]) for line in mine} == {
         (worker.pid, key.id) for worker in site.workers()
@@ -229,5 +230,6 @@ def test_workers_stop_when_their_supervisor_is_killed(site):
     site.server = Served(site.shop)
     [worker] = site.workers()
     site.server.process.kill()
-    wait_for(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+    with suppress(psutil.NoSuchProcess):
+        wait_for(lambda: worker.status() == psutil.STATUS_ZOMBIE)
     socket.create_server(("127.0.0.1", site.server.port)).close()

@@ -44,6 +44,7 @@ def run(work, kill_at=None, largest_file=None):
 
 def _suffer(work, kill_at, largest_file, pipe):
     os.environ["no_proxy"] = "127.0.0.1"
+    sys.dont_write_bytecode = True  # Caching a module would be a step of the first run alone.
     steps = itertools.count()
 
     def step(arguments):

@@ -4,7 +4,6 @@ import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
 
 from graphrec import Shop
@@ -170,9 +169,7 @@ def test_a_server_waits_for_a_model_and_outlives_its_database(writer, tmp_path, 
             eventually(lambda: shop.live.ready)
             before = listed(shop, None)
 
-            for process in psutil.Process().children():
-                if process.status() != psutil.STATUS_ZOMBIE and str(tmp_path) in process.cwd():
-                    process.kill()
+            shop.workspace.server._process().kill()
             eventually(lambda: shop.live.degraded)
             assert shop.recommend().degraded
             assert listed(shop, None) == before

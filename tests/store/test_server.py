@@ -104,8 +104,9 @@ def test_data_survive_a_kill_and_a_port_that_is_taken_meanwhile(managed, folder_
     managed.workspace.disconnect()
     [process] = processes(managed)
     process.kill()
-    while process.is_running() and process.num_threads() > 1:
-        psutil.wait_procs([process], timeout=0.1)
+    with suppress(psutil.NoSuchProcess):
+        while process.num_threads() > 1:
+            time.sleep(0.1)
     assert not managed.db.status().running
     assert managed.workspace.server.crashed()
     # As after a reboot, the pid that Neo4j noted is by now another process's.

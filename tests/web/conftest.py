@@ -20,6 +20,14 @@ def cheap_hashes():
         yield
 
 
+@pytest.fixture(scope="module", autouse=True)
+def no_refresh():
+    """After a write, a server would change the graph and the model under some later test."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("graphrec.recommend.new_items.NewItems.tend", lambda _: None)
+        yield
+
+
 @pytest.fixture(scope="module")
 def serve():
     """`serve(shop, storefront=True)` is the address of a server that runs to the module's end."""
@@ -84,6 +92,7 @@ def assert_accessible():
     axe = Axe()
 
     def check(page):
+        page.wait_for_load_state()
         found = axe.run(page).response["violations"]
         serious = [
             (finding["id"], [node["html"] for node in finding["nodes"]])

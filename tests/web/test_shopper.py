@@ -33,10 +33,12 @@ def served_shop(new_trained_shop):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).first.click()
+    page.wait_for_load_state()
 
 
 def follow(page, name):
     page.get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
 
 
 def register(page, email, name=""):
@@ -49,6 +51,7 @@ def register(page, email, name=""):
 
 
 def items_in(page, selector):
+    page.wait_for_load_state()
     links = page.locator(f"{selector} .card > a")
     return links.evaluate_all("all => all.map(a => new URL(a.href).searchParams.get('id'))")
 

@@ -179,7 +179,8 @@ def test_a_page_takes_a_fixed_number_of_queries(site, served_shop, monkeypatch):
     queries, fetch = [], store._fetch
 
     def counting(session, query, parameters):
-        if "AnyIO" in threading.current_thread().name:  # Not the threads that follow changes.
+        # Not the threads that follow changes, nor the trends, which are counted by the clock.
+        if "AnyIO" in threading.current_thread().name and query != store.cypher("serve/trending"):
             queries.append(query)
         return fetch(session, query, parameters)
 

@@ -110,7 +110,7 @@ def test_a_removal_asks_first(studio, served_shop):
 
 
 def test_the_studios_tag_completes_the_look_on_another_origin(
-    studio, new_page, other_site, assert_accessible
+    studio, served_shop, new_page, other_site, assert_accessible
 ):
     origin, folder = other_site
     studio.goto("/studio/keys")
@@ -119,6 +119,8 @@ def test_the_studios_tag_completes_the_look_on_another_origin(
     studio.get_by_role("button", name="Make the key").click()
     tag = studio.locator("#new-tag").inner_text().replace("ITEM_ID", "navy-top-0")
 
+    # The snippet gives up after 8 s, and Neo4j plans the queries of the first look.
+    served_shop.looks.compose(given=["navy-top-0"], k=1)
     page = new_page(origin)
     page.goto(product_page(folder, "top.html", tag))
     expect(page.get_by_role("heading", name="Complete the look")).to_be_visible()

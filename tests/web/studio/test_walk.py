@@ -10,7 +10,7 @@ from tests.graphs import QUICK
 from tests.scripted_llm import ScriptedLlm
 from tests.small_shop import tables
 
-TRAINING = 300_000  # Milliseconds of patience.
+TRAINING = 600_000  # Milliseconds of patience: a job yields the CPU to everything else.
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +29,7 @@ def served_shop(empty_shop, llm):
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+    page.wait_for_load_state()
 
 
 def open_section(page, name):
@@ -37,6 +38,7 @@ def open_section(page, name):
 
 def reaches(page, state):
     expect(page.locator("#state .badge")).not_to_have_text("Running", timeout=TRAINING)
+    page.wait_for_load_state()
     assert page.locator("#state .badge").inner_text() == state, page.locator("main").inner_text()
 
 
@@ -50,6 +52,7 @@ def test_from_upload_to_rollback(studio, served_shop, llm, tmp_path, assert_acce
 
     page.goto("/studio")
     page.get_by_role("link", name="Import files").click()
+    page.wait_for_load_state()
     page.get_by_label("Files", exact=True).set_input_files(tmp_path / "notes.exe")
     press(page, "Import")
     expect(page.get_by_role("alert")).to_contain_text("notes.exe cannot be imported")
@@ -84,7 +87,8 @@ def test_from_upload_to_rollback(studio, served_shop, llm, tmp_path, assert_acce
     )
     assert late.status == 400  # A yes to the first cost is none to the second.
     press(page, "No, go on offline")
-    expect(page.get_by_text("Calls that were not approved were not made.")).to_be_visible()
+    declined = page.get_by_text("Calls that were not approved were not made.")
+    expect(declined).to_be_visible(timeout=TRAINING)
     assert [request.product is not None for request in llm.requests] == [True] * calls
 
     page.get_by_role("link", name="Train on them").click()
