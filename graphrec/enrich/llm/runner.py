@@ -43,7 +43,7 @@ class Run:
                     while len(flying) < width and not self._stop.is_set():
                         if (call := next(queue, None)) is None:
                             break
-                        flying.add(self._launch(call))
+                        self._launch(call, flying)
                     if not flying:
                         break
                     landed, flying = wait(flying, return_when=FIRST_COMPLETED)
@@ -67,7 +67,7 @@ class Run:
     def _note_failure(self, call: Call) -> None:
         self._cache.put({_failure_key(call): str(time.time()).encode()})
 
-    def _launch(self, call: Call) -> Future[None]:
+    def _launch(self, call: Call, flying: set[Future[None]]) -> None:
         """Start a call on a daemon thread. An executor's would outlast a second Ctrl-C."""
         future: Future[None] = Future()
 
@@ -81,8 +81,12 @@ class Run:
             except Exception as error:
                 future.set_exception(error)
 
-        threading.Thread(target=work, daemon=True).start()
-        return future
+        thread = threading.Thread(target=work, daemon=True)
+        try:
+            thread.start()
+        finally:  # Ctrl-C may come while the thread starts, and the call is paid for all the same.
+            if thread.ident is not None:
+                flying.add(future)
 
     def _settle(self, call: Call) -> None:
         try:
