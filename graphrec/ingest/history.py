@@ -13,6 +13,7 @@ from graphrec.store.graph import Graph, Run, batches
 
 _OUTFIT = ("outfit_id", "item_id", "user_id", "created_at", "split", "source")
 _EVENT = ("user_id", "item_id", "outfit_id", "timestamp", "order_id", "visit_id", "rating")
+_EVENTS_AT_ONCE = 25_000  # A commit costs more for each item that it touches than for each row.
 
 
 def write_outfits(graph: Graph, sheets: Sequence[Sheet]) -> int:
@@ -44,19 +45,28 @@ def write_events(graph: Graph, sheet: Sheet) -> int:
     alike = rows.columns.intersection(["event", "event_id", *hashed]).tolist()
     equal_before = rows.groupby(alike, dropna=False, sort=False).cumcount().to_numpy()
     changed, recorded = 0, _recorded(graph, rows)
-    for places in batches(range(len(rows)), "events"):
-        batch = {}
-        part = rows.iloc[places]
-        cells = _columns(part, ("event_id", "event", "split", *_EVENT))
-        for before, said, (key, event, split, *facts) in zip(
-            equal_before[places], _columns(part, hashed), cells, strict=True
-        ):
-            key = key or xxh3_128_hexdigest(_text(event, *said, before).encode())
-            relationship = "TEST_EVENT" if split == "test" else EVENTS[event]
-            batch[key] = keyed(key, relationship, *facts, split, event)
-        twins = [recorded[row[3], key] for key, row in batch.items() if (row[3], key) in recorded]
-        changed += _write_changed(graph, "events", list(batch.values()), twins)
+    # Hashed keys never repeat, so a shop's first file of events has nothing to be compared with.
+    all_new = "event_id" not in rows and not graph.read("import/any_events")[0]["found"]
+    for places in batches(range(len(rows)), "events", _EVENTS_AT_ONCE):
+        batch = _event_rows(rows.iloc[places], hashed, equal_before[places])
+        if all_new:
+            graph.write("import/events", rows=batch)
+            changed += len(batch)
+        else:
+            twins = [recorded[row[3], row[0]] for row in batch if (row[3], row[0]) in recorded]
+            changed += _write_changed(graph, "events", batch, twins)
     return changed
+
+
+def _event_rows(rows: pd.DataFrame, hashed: list[str], equal_before: np.ndarray) -> list[list[Any]]:
+    """For import/events. Of the rows with one event id, the last counts."""
+    said = _columns(rows.assign(before=equal_before), ("event", *hashed, "before"))
+    cells, batch = _columns(rows, ("event_id", "event", "split", *_EVENT)), {}
+    for told, (key, event, split, *facts) in zip(said, cells, strict=True):
+        key = key or xxh3_128_hexdigest(_text(told))
+        relationship = "TEST_EVENT" if split == "test" else EVENTS[event]
+        batch[key] = keyed(key, relationship, *facts, split, event)
+    return list(batch.values())
 
 
 def withdraw_pieces(graph: Graph, sheet: Sheet) -> int:
@@ -98,14 +108,14 @@ def _columns(rows: pd.DataFrame, names: Sequence[str]) -> zip:
     return zip(*(rows[name].tolist() if name in rows else absent for name in names), strict=True)
 
 
-def _text(*facts: object) -> str:
+def _text(facts: Sequence[object]) -> bytes:
     """Event keys are hashes of this text, so it must stay the same in every release."""
-    return "\x1f".join(["" if fact is None else str(fact) for fact in facts])
+    return "\x1f".join(["" if fact is None else str(fact) for fact in facts]).encode()
 
 
 def keyed(key: str, *facts: object) -> list[Any]:
     """A row for import/events or import/outfits: the key, a digest of the facts, and the facts."""
-    return [key, xxh3_64_intdigest(_text(*facts).encode()) >> 1, *facts]
+    return [key, xxh3_64_intdigest(_text(facts)) >> 1, *facts]
 
 
 def _write_changed(

@@ -67,8 +67,9 @@ class Matcher:
 
 def find_items(graph: Graph, sheets: Sequence[Sheet], notes: list[str]) -> list[Sheet]:
     """The outfits and interactions, with the ids that their items have in the graph."""
-    if not sheets:
-        return []
+    has_skus = any("sku" in sheet.rows for sheet in sheets)
+    if not (has_skus or (sheets and graph.read("import/any_made_up_id"))):
+        return list(sheets)
     matcher = Matcher([Size(*row) for row in graph.table("import/sizes").to_numpy().tolist()])
     return [
         _matched(sheet, matcher, notes)

@@ -35,6 +35,14 @@ def test_a_second_import_changes_nothing(shop, folder_of, whole_graph):
     assert whole_graph(shop) == once
 
 
+def test_equal_rows_in_different_batches_are_each_stored_once(shop, folder_of, monkeypatch):
+    monkeypatch.setattr(history, "_EVENTS_AT_ONCE", 2)
+    folder = folder_of(interactions="user_id,item_id\n" + "ann,tee\n" * 5)
+    for _ in range(2):
+        shop.import_files(folder)
+        assert shop.stats()["interactions"] == 5
+
+
 def test_a_rerun_mends_an_import_that_was_cut_short(
     empty_shop, folder_of, whole_graph, monkeypatch
 ):
