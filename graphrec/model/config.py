@@ -67,9 +67,8 @@ class TrainConfig:
         require_range(self, 0, 4096, keys="visual_hidden")
         require_range(self, 1, 16, keys="graph_layers")
         require_range(self, 0.01, keys="temperature")
-        require_range(
-            self, 1, keys="negatives rows_per_draw batch_size graph_steps epochs patience"
-        )
+        require_range(self, 1, keys="negatives rows_per_draw batch_size graph_steps")
+        require_range(self, 1, keys="epochs patience")
         require_range(self, 0, keys="lambda_visual lambda_text lambda_attribute lambda_id")
         require_range(self, 0, keys="eta_visual eta_text eta_attribute")
         require_range(self, 1e-9, keys="learning_rate id_learning_rate graph_learning_rate")

@@ -21,7 +21,6 @@ from graphrec.model.visits import VisitFactors
 from graphrec.model.walks import Walks
 
 TASKS = ("for_user", "goes_with", "outfits", "next")  # The kinds of list that are learned.
-_TASK_BY_QUERY = np.array(["for_user", "outfits", "popular", "popular", *["goes_with"] * 4])
 _PAIRS_AT_ONCE = 4096
 _PARTS = {
     "card": Card,
@@ -95,8 +94,9 @@ class Model:
 
     def tasks(self, users: np.ndarray, context: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """What kind of list each query [n] asks for, given the last of its candidates."""
-        given, whole = (context != NOBODY).any(1), self.factors.slots[candidates] == OUTFIT
-        return _TASK_BY_QUERY[4 * given + 2 * (users == NOBODY) + whole]
+        personal = np.where(self.factors.slots[candidates] == OUTFIT, "outfits", "for_user")
+        with_nothing_given = np.where(users == NOBODY, "popular", personal)
+        return np.where((context != NOBODY).any(1), "goes_with", with_nothing_given)
 
     def prior_weight(self, tasks: Iterable[str]) -> np.ndarray:
         weights = self.prior_weights | {"fit": 0}
