@@ -16,7 +16,7 @@ class Quota:
         self._lock = threading.Lock()
 
     def spend(self, who: str, cost: int = 1) -> int:
-        """0 if it is allowed, and otherwise the seconds until it will be."""
+        """0 if it is allowed, and otherwise the seconds until the period ends."""
         with self._lock:
             if (now := monotonic()) >= self._ends:
                 self._spent, self._ends = Counter(), now + self._seconds

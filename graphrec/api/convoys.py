@@ -10,6 +10,8 @@ from graphrec.recommend.live import Live
 # From the members of a convoy, a result for each.
 Together = Callable[[list[Any]], list[Any]]
 
+MOST_MEMBERS = 64  # A convoy holds up the event loop, and more would save no more.
+
 
 class Convoys:
     """Nobody is kept waiting for company: a convoy leaves in the event loop's next turn."""
@@ -22,7 +24,10 @@ class Convoys:
         loop, name = asyncio.get_running_loop(), (together, likeness)
         if name not in self._forming:
             loop.call_soon(self._leave, together, name)
-        self._forming.setdefault(name, []).append((member, seat := loop.create_future()))
+        convoy = self._forming.setdefault(name, [])
+        if len(convoy) >= MOST_MEMBERS:
+            return None
+        convoy.append((member, seat := loop.create_future()))
         return await seat
 
     def _leave(self, together: Together, name: Hashable) -> None:

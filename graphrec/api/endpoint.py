@@ -108,14 +108,15 @@ class Endpoint(APIRoute):
         body, answer = arguments.get("body"), partial(self.endpoint, caller, **arguments)
         if self._group.needs_model and not live.ready:
             raise Refusal(503, "No model is live yet. Run `graphrec train`, or see /readyz.")
-        if self._together and body and (likeness := body.likeness):
+        lane = caller.service.lane(self._group.writes)
+        if self._together and body and not lane.full and (likeness := body.likeness):
             begun = await caller.service.convoys.join(self._together, likeness, (caller, body))
             answer = begun or answer
         if body and body.quick:
             # Handing a few milliseconds of arithmetic to a thread costs more than it saves.
             with suppress(MustWait), live.at_once():
                 return self._respond(answer)
-        return await caller.service.lane(self._group.writes).run(partial(self._respond, answer))
+        return await lane.run(partial(self._respond, answer))
 
     async def _arguments(self, caller: Caller) -> dict[str, Any]:
         arguments = {}

@@ -20,8 +20,12 @@ class Lane:
         self._pool = ThreadPoolExecutor(threads, name)
         self._waiting = 0
 
+    @property
+    def full(self) -> bool:
+        return self._waiting >= _MOST_WAITING
+
     async def run(self, work: Callable[[], Result]) -> Result:
-        if self._waiting >= _MOST_WAITING:
+        if self.full:
             raise Refusal(503, "The server is full. Try again shortly.")
         self._waiting += 1
         try:

@@ -14,6 +14,8 @@ class Rate:
         self._quota, self._limit = Quota(most, _SECONDS[period]), f"{most:,} {things} {period}"
 
     def spend(self, who: str, cost: int = 1) -> None:
+        if cost > self._quota.most:
+            raise Refusal(429, f"The limit is {self._limit}, and this alone is {cost:,}.")
         if seconds := self._quota.spend(who, cost):
             advice = f"The limit is {self._limit}. Try again in {seconds} s."
             raise Refusal(429, advice, {"Retry-After": str(seconds)})

@@ -2,9 +2,9 @@
 
     p(m, i, j) = μ·s(i, j) + (1 − μ)·c(m, j) + the graph branch's term
 
-Training, evaluation and serving all score through this class, so it uses only what NumPy arrays
-and torch tensors share. Each table ends in a row of zeros: the index NOBODY picks it for no user,
-an unknown item, or an empty place in a context. Outfits may follow the items as candidates.
+Training, evaluation and serving all score through this class, so all but `score_all` takes torch
+tensors as well as NumPy arrays. Each table ends in a row of zeros: the index NOBODY picks it for no
+user, an unknown item, or an empty place in a context. Outfits may follow the items as candidates.
 """
 
 from dataclasses import dataclass

@@ -41,10 +41,12 @@ def rank(
     if not width:
         return ranked
     tasks = np.full(len(users), task) if task else model.tasks(users, context, candidates.max())
-    for kind in set(tasks.tolist()):
-        ranker = model.rankers.get(kind)
+    # A batch's shortlists are shared out among its sides, so those with no user go apart.
+    personal = users != NOBODY
+    for kind, with_user in set(zip(tasks.tolist(), personal.tolist(), strict=True)):
+        ranker, alike = model.rankers.get(kind), (tasks == kind) & (personal == with_user)
         room = max(len(candidates), (k + _FROM_SCORER) * 2**11 if ranker else 0)
-        for rows in chunks(np.flatnonzero(tasks == kind), _SCORES_AT_ONCE // room):
+        for rows in chunks(np.flatnonzero(alike), _SCORES_AT_ONCE // room):
             asked = users[rows], context[rows]
             closed = barred if len(rows) == len(users) else barred[rows]
             if ranker:

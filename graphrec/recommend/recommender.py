@@ -49,7 +49,8 @@ class Recommender(Steps):
 
     def warm(self) -> None:
         """Read and plan now what a server's first requests would wait for."""
-        self.shelf.index, self.shelf.families, self.shelf.colors, self.outfits  # noqa: B018
+        self.shelf.prepare_for_traits()
+        self.shelf.colors, self.outfits  # noqa: B018
         self.trends.refresh()
         some = [item.id for item in self.shelf.items[:1]]
         for user, given in product((None, *self.model.user_ids[:1]), ([], some)):

@@ -27,6 +27,7 @@ from graphrec.recommend.items import (
 from graphrec.recommend.memo import Memo
 from graphrec.recommend.sieve import Sieve, passing
 from graphrec.store.graph import Graph
+from graphrec.store.waiting import about_to_wait
 
 _SLOT_NUMBERS: dict[str | None, int] = {slot: number for number, slot in enumerate(SLOTS)}
 _MASKS_KEPT = 256
@@ -76,6 +77,12 @@ class Shelf:
             vars(shelf).pop("index", None)
             shelf.traits, shelf.families = traits, read_families(self._graph)
         return shelf
+
+    def prepare_for_traits(self) -> None:
+        """Another thread may be at it, and an event loop must not queue behind that one."""
+        if not {"index", "families"} <= vars(self).keys():
+            about_to_wait()
+            self.index, self.families  # noqa: B018
 
     @cached_property
     def traits(self) -> dict[str, Traits]:

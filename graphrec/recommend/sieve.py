@@ -99,6 +99,7 @@ def _in_category(shelf: Shelf, category: str) -> np.ndarray:
 
 
 def _with_traits(shelf: Shelf, sieve: Sieve) -> np.ndarray:
+    shelf.prepare_for_traits()
     index, passes = shelf.index, np.ones(len(shelf.items), bool)
     for values in _values_by_kind(shelf, sieve.attributes):
         passes &= index.any_of(values, index.attributes)

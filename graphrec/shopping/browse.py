@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 SORTS = ("for_you", "newest", "cheapest", "dearest")
 MAX_TEXT = 200
 _RANKED = 96  # The model orders this many; the rest follow, newest first.
-_MIXED = 1_000  # The same for a stranger, whose list must reach every slot.
+_MIXED = 1_000  # The same for a stranger, so as to reach the less popular slots.
 _MOST_CHOICES = 40
 _MOST_COLORS = 12
 
@@ -163,8 +163,13 @@ def _sorted(
     personal = recommender.askers([user]).personal
     best = recommender.recommend(user, (), filters, _RANKED if personal else _MIXED, False).results
     first = shelf.places(result.id for result in best)
-    if not personal:  # Earrings are in more looks than any dress, so the slots take turns.
-        turns = pd.Series(first).groupby(shelf.slots[first]).cumcount().to_numpy()
-        unpinned = ~np.isin(first, list(recommender.rules.pins))
-        first = first[((turns + 1) * unpinned).argsort(kind="stable")]
+    first = first if personal else _slots_in_turn(recommender, first)
     return np.concatenate([first, newest[~np.isin(newest, first)]])
+
+
+def _slots_in_turn(recommender: Recommender, places: np.ndarray) -> np.ndarray:
+    """Earrings are in more looks than any dress, and would fill a stranger's first page."""
+    turns = pd.Series(places).groupby(recommender.shelf.slots[places]).cumcount().to_numpy(float)
+    turns = np.where(recommender.rules.adjustments[places] < 0, np.inf, turns)
+    turns[np.isin(places, list(recommender.rules.pins))] = -1
+    return places[turns.argsort(kind="stable")]

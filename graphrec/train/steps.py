@@ -84,7 +84,7 @@ class Steps:
             yield from [self._step(rows, random) for rows in batches[first : first + ahead]]
 
     def _step(self, rows: Tensor, random: torch.Generator) -> Step:
-        turns = -(-len(rows) // self._config.rows_per_draw)
+        turns = max(1, -(-len(rows) // self._config.rows_per_draw))
         draws, chances = (
             torch.rand(shape, generator=random, device=self._device)
             for shape in ((ANY_ITEM + 1, turns, self._config.negatives), rows.shape)

@@ -45,9 +45,7 @@ def welcome(request: Request, login: Login, next: str, message: str = "") -> Res
         shop.accounts.log_out(viewer.token)
     elif request.app.state.storefront:
         if left_out := shop.carts.hand_over(viewer.user, login.account.user):
-            message = (
-                f"Your cart is full: {left_out} of the pieces that you just chose did not fit."
-            )
+            message = f"{left_out} of the pieces that you just chose did not fit in your cart."
         shop.users.join(viewer.user, login.account.user)
     start = (
         "/studio" if login.account.admin else "/" if request.app.state.storefront else "/account"

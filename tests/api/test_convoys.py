@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from graphrec.api.convoys import Convoys
+from graphrec.api.convoys import MOST_MEMBERS, Convoys
 from graphrec.store.waiting import about_to_wait
 
 
@@ -21,6 +21,10 @@ def test_only_like_requests_share_a_convoy():
         return [f"{member} of {len(members)}" for member in members]
 
     assert results_of(together, "a1", "b1", "a2") == ["a1 of 2", "b1 of 1", "a2 of 2"]
+
+
+def test_those_beyond_a_full_convoy_go_alone():
+    assert results_of(list, *"a" * (MOST_MEMBERS + 2)) == ["a"] * MOST_MEMBERS + [None] * 2
 
 
 @pytest.mark.parametrize("trouble", [about_to_wait, lambda: 1 / 0])

@@ -25,6 +25,15 @@ def model():
     return model
 
 
+def test_a_list_does_not_depend_on_who_else_asks(model):
+    def first_list(*users):
+        context, barred = np.full((len(users), 1), 7), marks([np.array([7])] * len(users), ITEMS)
+        return rank(model, np.array(users), context, np.arange(ITEMS), barred, 100).scores[0]
+
+    for user in (NOBODY, 3):
+        assert first_list(user, NOBODY, 5) == pytest.approx(first_list(user), abs=1e-4)
+
+
 items = st.integers(0, ITEMS - 1)
 queries = st.tuples(
     st.integers(NOBODY, 20), st.lists(items | st.just(NOBODY), min_size=2, max_size=2)

@@ -43,6 +43,11 @@ def test_any_text_can_be_searched_for(shop, text):
 def test_a_strangers_first_items_are_one_of_each_slot(shop):
     slots = [entry.slot for entry in shop.browse.search(Search(), None, size=200).page.entries]
     assert {*slots[: len({*slots})]} == {*slots}
+    rule = shop.rules.add("bury", ["dress"])  # The only one of its slot.
+    try:
+        assert found(shop)[-1] == "dress"
+    finally:
+        shop.rules.remove(rule.id)
 
 
 @pytest.mark.parametrize("sort", SORTS)

@@ -8,7 +8,7 @@ from graphrec.model.config import make_config
 from graphrec.model.factors import NOBODY
 from graphrec.train.examples import build_examples, candidate_slots
 from graphrec.train.objective import StepFactors
-from graphrec.train.steps import Steps
+from graphrec.train.steps import Replay, Steps
 from graphrec.train.tables import IdTable
 from graphrec.train.team import ALONE, Team
 from graphrec.train.towers import Dropout
@@ -29,7 +29,9 @@ def data():
 @torch.no_grad()
 def test_a_step_scores_as_a_served_model_does(data, name, preset):
     examples = build_examples(data, 0)
-    trainer = Trainer(name, data, examples, make_config(preset, {"negatives": 5}), CPU)
+    trainer = Trainer(
+        name, data, examples, make_config(preset, {"negatives": 5, "rows_per_draw": 3}), CPU
+    )
     network = trainer.network.eval()
     for weight in network.parameters():
         weight.normal_(std=0.1)
@@ -51,10 +53,17 @@ def test_a_step_scores_as_a_served_model_does(data, name, preset):
         assert torch.allclose(negatives, whole.score_own(queries, rivals), atol=1e-4)
 
 
+def test_a_replay_that_draws_no_row_is_an_epoch_without_loss(data):
+    examples = build_examples(data, 0)
+    trainer = Trainer(SCORER, data, examples, make_config("mf", {}), CPU)
+    trainer.replay = Replay(np.zeros(len(examples), bool), 0)
+    assert trainer.run_epoch("") == 0
+
+
 @pytest.mark.parametrize("size", [1, 3, 16])
 def test_a_team_takes_each_row_once_in_an_epoch(data, size):
     examples = build_examples(data, 0)
-    network = Trainer(SCORER, data, examples, make_config("mf", {}), CPU).network
+    network = Trainer(SCORER, data, examples, make_config("mf", {"rows_per_draw": 2}), CPU).network
     shares = (Steps(examples, candidate_slots(data), network, Team(n, size)) for n in range(size))
     targets = [s.members.candidates[s.target] for share in shares for s in share.of_epoch(0).steps]
     assert np.array_equal(np.sort(torch.cat(targets)), np.sort(examples.target))
