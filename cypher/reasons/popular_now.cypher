@@ -6,7 +6,7 @@ WITH state.newest_event - duration({days: 14}) AS since, everyone
 MATCH (item:Item) WHERE item.id IN $candidates
 CALL (item, since) {
   MATCH (item)<-[event:PURCHASED|LIKED]-(shopper)
-  // Neo4j meets an item's latest-written events first.
+  // Neo4j meets an item's latest-written events first, and an import writes day by day.
   WITH event, shopper LIMIT 2000
   WITH event, shopper WHERE event.at >= since
   WITH DISTINCT shopper LIMIT 20

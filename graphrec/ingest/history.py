@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest
+from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest, xxh32_intdigest
 
 from graphrec.domain import EVENTS
 from graphrec.loaders.sheet import Sheet, order_prefix
@@ -13,6 +13,7 @@ from graphrec.store.graph import Graph, Run, batches
 
 _OUTFIT = ("outfit_id", "item_id", "user_id", "created_at", "split", "source")
 _EVENT = ("user_id", "item_id", "outfit_id", "timestamp", "order_id", "visit_id", "rating")
+_DAY_MS = 86_400_000
 _EVENTS_AT_ONCE = 25_000  # A commit costs more for each item that it touches than for each row.
 
 
@@ -44,11 +45,13 @@ def write_events(graph: Graph, sheet: Sheet) -> int:
     hashed = ["_given" if name == "item_id" and "_given" in rows else name for name in _EVENT]
     alike = rows.columns.intersection(["event", "event_id", *hashed]).tolist()
     equal_before = rows.groupby(alike, dropna=False, sort=False).cumcount().to_numpy()
+    rows = rows.assign(equal_before=equal_before, position=_positions(rows))
+    order = rows.position.to_numpy().argsort(kind="stable")
     changed, recorded = 0, _recorded(graph, rows)
     # Hashed keys never repeat, so a shop's first file of events has nothing to be compared with.
     all_new = "event_id" not in rows and not graph.read("import/any_events")[0]["found"]
     for places in batches(range(len(rows)), "events", _EVENTS_AT_ONCE):
-        batch = _event_rows(rows.iloc[places], hashed, equal_before[places])
+        batch = _event_rows(rows.iloc[order[places]], hashed)
         if all_new:
             graph.write("import/events", rows=batch)
             changed += len(batch)
@@ -58,12 +61,24 @@ def write_events(graph: Graph, sheet: Sheet) -> int:
     return changed
 
 
-def _event_rows(rows: pd.DataFrame, hashed: list[str], equal_before: np.ndarray) -> list[list[Any]]:
+def _positions(rows: pd.DataFrame) -> np.ndarray:
+    """A number of each row's day and user, which orders the writes and begins the keys.
+
+    A batch then fills one stretch of the keys' index, however large that is, and meets each of its
+    users once. Like `_text`, it must stay the same in every release.
+    """
+    codes, users = pd.factorize(rows.user_id)
+    of_users = np.array([xxh32_intdigest(user.encode()) for user in users], np.int64)
+    times = rows.reindex(columns=["timestamp"]).timestamp.to_numpy(float, na_value=0)
+    return (times // _DAY_MS).astype(np.int64) % 2**16 << 32 | of_users[codes]
+
+
+def _event_rows(rows: pd.DataFrame, hashed: list[str]) -> list[list[Any]]:
     """For import/events. Of the rows with one event id, the last counts."""
-    said = _columns(rows.assign(before=equal_before), ("event", *hashed, "before"))
-    cells, batch = _columns(rows, ("event_id", "event", "split", *_EVENT)), {}
-    for told, (key, event, split, *facts) in zip(said, cells, strict=True):
-        key = key or xxh3_128_hexdigest(_text(told))
+    said = _columns(rows, ("event", *hashed, "equal_before"))
+    cells, batch = _columns(rows, ("position", "event_id", "event", "split", *_EVENT)), {}
+    for told, (position, key, event, split, *facts) in zip(said, cells, strict=True):
+        key = key or f"{position:012x}{xxh3_128_hexdigest(_text(told)):.20}"
         relationship = "TEST_EVENT" if split == "test" else EVENTS[event]
         batch[key] = keyed(key, relationship, *facts, split, event)
     return list(batch.values())
