@@ -1,5 +1,6 @@
 """Each step on a generated shop of `--scale` times iFashion, against one of a tenth of that."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -58,4 +59,9 @@ def _steps(setting: Setting, scale: float) -> dict[str, Figures]:
         "recommend": ("recommend", "--user", "0", "--outfits"),
     }
     with setting.workspace("generated") as workspace:
-        return {step: graphrec(workspace, *command) for step, command in commands.items()}
+        figures = {}
+        for step, command in commands.items():
+            figures[step] = run = graphrec(workspace, *command)
+            cost = f"{run['seconds']:.0f} s, {run['gigabytes']:.1f} GB"
+            print(f"{step} at {scale:g} times iFashion: {cost}", file=sys.stderr)
+        return figures
