@@ -1,7 +1,11 @@
 """Gathering the evidence from training rows."""
 
+from collections.abc import Iterator
+from itertools import islice
+
 import numpy as np
 import scipy.sparse as sparse
+import torch
 from torch_geometric.data import HeteroData
 
 from graphrec.domain import KINDS
@@ -17,11 +21,13 @@ from graphrec.model.evidence import (
 from graphrec.model.factors import NOBODY
 from graphrec.progress import bar
 from graphrec.train.examples import DAY, Examples, candidate_slots
+from graphrec.train.links import Product
 
 _HALF_LIVES = {"today": 1, "this_week": 7, "this_month": 30}  # In days.
 _DIFFUSION_STEPS = (2, 6, 16, 48, 128)
 _DIFFUSION_MIXES = (0.3, 3.0, 30.0)  # The weight of links between items, against users' choices.
 _DIFFUSION_WIDTH = 64
+_STEPS_UNCHECKED = 8  # Then the vectors are scaled again, before they fade into rounding.
 
 
 def gather_evidence(data: HeteroData, examples: Examples, seed: int) -> Evidence:
@@ -133,25 +139,34 @@ def _diffusion(history: Matrix, together: Matrix, random: np.random.Generator) -
 
     After many steps their cosines show what no short walk does, such as the season of an item.
     """
-    nodes = sum(history.shape)
     mixes = _DIFFUSION_MIXES if history.nnz and together.nnz else _DIFFUSION_MIXES[1:2]
-    views = []
-    for mix in bar("Diffusing", len(mixes), "graphs", mixes):
-        graph = sparse.block_array(
-            [[None, history], [history.T, together * np.float32(mix)]]
-        ).tocsr()
-        step = balanced(graph)
-        # Every walk ends in this one direction, which would drown out all the others.
-        steady = np.sqrt(graph.sum(1) / max(graph.sum(), 1))
-        vectors = random.standard_normal((nodes, _DIFFUSION_WIDTH), np.float32)
-        for count in range(1, max(_DIFFUSION_STEPS) + 1):
-            if count % 8 == 1:
-                vectors -= np.outer(steady, steady @ vectors)
-                vectors /= np.linalg.norm(vectors) + 1e-30
-            before, vectors = vectors, step @ vectors
-            if count in _DIFFUSION_STEPS:
-                # Two steps summed, since a walk between users and items swings to and fro.
-                view = (before + vectors)[history.shape[0] :]
-                view /= np.linalg.norm(view, axis=1, keepdims=True) + 1e-30
-                views.append(np.rint(np.clip(view * DIFFUSION_LENGTH, -127, 127)).astype(np.int8))
+    views, steps = [], max(_DIFFUSION_STEPS)
+    with bar("Diffusing", len(mixes) * steps, "steps") as progress:
+        for mix in mixes:
+            graph = sparse.block_array([[None, history], [history.T, together * np.float32(mix)]])
+            walk = islice(_spreading(graph.tocsr(), random), steps)
+            for count, (before, after) in enumerate(walk, 1):
+                if count in _DIFFUSION_STEPS:
+                    # Two steps summed, since a walk between users and items swings to and fro.
+                    views.append(_in_bytes((before + after)[history.shape[0] :]))
+                progress.update()
     return np.stack(views, axis=1)
+
+
+def _spreading(graph: Matrix, random: np.random.Generator) -> Iterator[tuple[np.ndarray, ...]]:
+    """The nodes' vectors before and after each step."""
+    step = Product(balanced(graph), None)
+    # Every walk ends in this one direction, which would drown out all the others.
+    steady = np.sqrt(graph.sum(1) / max(graph.sum(), 1))
+    vectors = random.standard_normal((graph.shape[0], _DIFFUSION_WIDTH), np.float32)
+    while True:
+        vectors -= np.outer(steady, steady @ vectors)
+        vectors /= np.linalg.norm(vectors) + 1e-30
+        for _ in range(_STEPS_UNCHECKED):
+            before, vectors = vectors, step(torch.from_numpy(vectors)).numpy()
+            yield before, vectors
+
+
+def _in_bytes(vectors: np.ndarray) -> np.ndarray:
+    unit = vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-30)
+    return np.rint(np.clip(unit * DIFFUSION_LENGTH, -127, 127)).astype(np.int8)

@@ -18,7 +18,7 @@ class Links(nn.Module):
 
     def __init__(self, matrix: sparse.sparray, device: torch.device | None = None) -> None:
         super().__init__()
-        self.matrix, self.transpose = _Product(matrix, device), _Product(matrix.T, device)
+        self.matrix, self.transpose = Product(matrix, device), Product(matrix.T, device)
 
     def forward(self, senders: Tensor) -> Tensor:
         return _Step.apply(self, senders)
@@ -34,7 +34,7 @@ def nearest_neighbours(vectors: Tensor, k: int) -> Links:
     return Links(balanced(edges), vectors.device)
 
 
-class _Product(nn.Module):
+class Product(nn.Module):
     """Each row as a weighted bag of senders, which is three times as fast as torch's CSR."""
 
     indptr: Tensor
