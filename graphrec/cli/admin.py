@@ -41,9 +41,7 @@ def list_models(as_json: Json = False, workspace: Workspace = None) -> None:
             f"{v.version}{' (live)' if v.live else ''}",
             v.card.trained_at,
             v.card.preset,
-            ", ".join(
-                f"{task} {figures['auc']:.4f}" for task, figures in v.card.validation.items()
-            ),
+            ", ".join(f"{task} {auc:.4f}" for task, auc in v.card.aucs.items()),
             ", ".join(v.card.signals),
         )
         for v in versions

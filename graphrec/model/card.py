@@ -36,6 +36,11 @@ class Card:
     def clearly_worse(self) -> bool:
         return self.comparison.get("high", 0) < 0
 
+    @property
+    def aucs(self) -> dict[str, float]:
+        """The networks' on validation rows. Some tasks have figures only for their ranker."""
+        return {task: of["auc"] for task, of in self.validation.items() if "auc" in of}
+
     @cached_property
     def block_marks(self) -> np.ndarray:
         """[d, modalities]: marks each modality's columns."""

@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from typer.testing import CliRunner
 
+from graphrec import Shop
+from graphrec.cli import app
 from graphrec.errors import InputError
 from graphrec.model.card import MODEL_FILE
 from graphrec.model.factors import NOBODY
@@ -23,6 +26,13 @@ def model():
     model = trained(data, epochs=1, graph=False, learning_rate=1e-6, id_learning_rate=1e-6)
     assert "goes_with" in model.rankers
     return model
+
+
+def test_a_model_with_rankers_is_listed(model, tmp_path):
+    assert "auc" not in model.card.validation["fit"]
+    Shop(tmp_path).workspace.models.add(model)
+    listed = CliRunner().invoke(app, ["models", "list", "--workspace", str(tmp_path)])
+    assert f"goes_with {model.card.aucs['goes_with']:.4f}" in listed.stdout
 
 
 def test_a_list_does_not_depend_on_who_else_asks(model):
