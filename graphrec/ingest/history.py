@@ -14,7 +14,6 @@ from graphrec.store.graph import Graph, Run, batches
 _OUTFIT = ("outfit_id", "item_id", "user_id", "created_at", "split", "source")
 _EVENT = ("user_id", "item_id", "outfit_id", "timestamp", "order_id", "visit_id", "rating")
 _DAY_MS = 86_400_000
-_EVENTS_AT_ONCE = 25_000  # A commit costs more for each item that it touches than for each row.
 
 
 def write_outfits(graph: Graph, sheets: Sequence[Sheet]) -> int:
@@ -50,7 +49,7 @@ def write_events(graph: Graph, sheet: Sheet) -> int:
     changed, recorded = 0, _recorded(graph, rows)
     # Hashed keys never repeat, so a shop's first file of events has nothing to be compared with.
     all_new = "event_id" not in rows and not graph.read("import/any_events")[0]["found"]
-    for places in batches(range(len(rows)), "events", _EVENTS_AT_ONCE):
+    for places in batches(range(len(rows)), "events"):
         batch = _event_rows(rows.iloc[order[places]], hashed)
         if all_new:
             graph.write("import/events", rows=batch)

@@ -33,11 +33,11 @@ def cypher(name: str) -> str:
     return (CYPHER / f"{name}.cypher").read_text(encoding="utf-8")
 
 
-def batches(rows: Sequence[Any], label: str, size: int = _BATCH) -> Iterator[Sequence[Any]]:
+def batches(rows: Sequence[Any], label: str) -> Iterator[Sequence[Any]]:
     """Rows for one transaction at a time, with progress."""
     with bar(f"Writing {label}", len(rows), "rows") as progress:
-        for start in range(0, len(rows), size):
-            yield (batch := rows[start : start + size])
+        for start in range(0, len(rows), _BATCH):
+            yield (batch := rows[start : start + _BATCH])
             progress.update(len(batch))
 
 

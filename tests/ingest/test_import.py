@@ -36,7 +36,7 @@ def test_a_second_import_changes_nothing(shop, folder_of, whole_graph):
 
 
 def test_equal_rows_in_different_batches_are_each_stored_once(shop, folder_of, monkeypatch):
-    monkeypatch.setattr(history, "_EVENTS_AT_ONCE", 2)
+    monkeypatch.setattr("graphrec.store.graph._BATCH", 2)
     folder = folder_of(interactions="user_id,item_id\n" + "ann,tee\n" * 5)
     for _ in range(2):
         shop.import_files(folder)
