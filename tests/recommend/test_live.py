@@ -12,15 +12,9 @@ from graphrec.recommend.answers import Filters
 from graphrec.recommend.live import MustWait
 from graphrec.recommend.trends import Trends
 from graphrec.writes.events import Event
+from tests.serving import wait_for
 
 FAN = "navy-fan-0"
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 300  # Only so that a failure ends.
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def listed(shop, user=FAN):
@@ -83,7 +77,7 @@ def test_writes_and_imports_from_another_machine_arrive(writer, worker, tmp_path
             ),
         ):
             write(best := listed(worker)[0])
-            eventually(lambda: best not in listed(worker))
+            wait_for(lambda: best not in listed(worker))
 
 
 def test_models_are_swapped_under_load_and_a_damaged_one_is_not(writer, worker):
@@ -101,15 +95,15 @@ def test_models_are_swapped_under_load_and_a_damaged_one_is_not(writer, worker):
         try:
             shutil.copy(models.path(1), models.path(2))
             models.promote(2)
-            eventually(lambda: worker.live.version == 2)
+            wait_for(lambda: worker.live.version == 2)
             models.path(3).write_bytes(b"damaged")
             models.promote(3)
-            eventually(lambda: worker.live.problem)
+            wait_for(lambda: worker.live.problem)
             assert worker.recommend(FAN, model=1, reasons=False).model == 1
             assert worker.live.version == 2
             models.rollback()
             models.rollback()
-            eventually(lambda: worker.live.version == 1 and not worker.live.problem)
+            wait_for(lambda: worker.live.version == 1 and not worker.live.problem)
         finally:
             done.append(True)
         assert asking.result() <= {1, 2}
@@ -124,7 +118,7 @@ def test_an_item_written_while_serving_is_scored_from_its_content(writer, worker
         assert not worker.live.problem
         return worker.live.recommender().model.item_numbers(["new"])[0] >= 0
 
-    eventually(scored)
+    wait_for(scored)
 
 
 def test_a_swap_waits_for_nothing_and_the_server_then_refreshes_the_model(writer, worker):
@@ -142,7 +136,7 @@ def test_a_swap_waits_for_nothing_and_the_server_then_refreshes_the_model(writer
         scored = served.model.item_numbers(["newer"])[0] >= 0
         return served.version == version and scored and named == [{"v": version}]
 
-    eventually(refreshed)
+    wait_for(refreshed)
 
 
 def test_a_rollback_succeeds_though_new_items_cannot_be_scored(writer, monkeypatch):
@@ -166,21 +160,21 @@ def test_a_server_waits_for_a_model_and_outlives_its_database(writer, tmp_path, 
                 listed(shop)
             shop.import_files(folder_of(items=items))
             shop.workspace.models.promote(shop.add_model(writer.workspace.models.path(1)))
-            eventually(lambda: shop.live.ready)
+            wait_for(lambda: shop.live.ready)
             before = listed(shop, None)
 
             shop.workspace.server._process().kill()
-            eventually(lambda: shop.live.degraded)
+            wait_for(lambda: shop.live.degraded)
             assert shop.recommend().degraded
             assert listed(shop, None) == before
             with pytest.raises(UnreachableError):
                 shop.catalog.hide(before[0])
 
-            eventually(lambda: not shop.live.degraded)
+            wait_for(lambda: not shop.live.degraded)
             shop.catalog.hide(before[0])
             assert listed(shop, None) == before[1:]
 
             shop.workspace.server.stop()
-            eventually(lambda: "has been stopped" in (shop.live.problem or ""))
+            wait_for(lambda: "has been stopped" in (shop.live.problem or ""))
         finally:
             shop.workspace.server.stop()

@@ -3,12 +3,15 @@
 import html
 import re
 import threading
+from contextlib import suppress
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
 from graphrec.store import graph as store
+from graphrec.store.waiting import MustWait
 from graphrec.web.pages import url
+from tests.serving import wait_for
 from tests.small_shop import ODD_IDS
 from tests.web.clients import PASSWORD, Visitor
 
@@ -189,9 +192,14 @@ def test_a_page_takes_a_fixed_number_of_queries(site, served_shop, monkeypatch):
         assert shopper.get(path).status_code == 200
         return len(queries)
 
+    def held_in_memory():
+        with suppress(MustWait), served_shop.live.at_once():
+            return served_shop.recommend(user, reasons=False)
+
     def counts():
-        # A purchase reaches the shelf in its own time, and the next page refills what is cached.
-        return [min(count(path) for _ in range(4)) for path in PAGES]
+        # Until the server has followed a shopper's write, each list asks Neo4j what they have done.
+        wait_for(held_in_memory)
+        return [min(count(path), count(path)) for path in PAGES]  # The first may fill a cache.
 
     def act(n):
         look = [f"navy-{slot}-{n}" for slot in ("top", "bottom", "shoes")]
@@ -202,6 +210,7 @@ def test_a_page_takes_a_fixed_number_of_queries(site, served_shop, monkeypatch):
 
     monkeypatch.setattr(store, "_fetch", counting)
     shopper = Visitor(site).register("gus@example.com")
+    user = served_shop.accounts.by_email("gus@example.com").user
     act(2)
     few = counts()
     for n in (3, 4, 5):
