@@ -57,11 +57,7 @@ class Tokens:
     def check(self, key_id: str, token: str) -> Bearer:
         try:
             claims = jwt.decode(
-                token,
-                self.signing_secret(key_id),
-                [_ALGORITHM],
-                {"require": ["sub", "exp"]},
-                leeway=_CLOCK_SKEW,
+                token, self._key(key_id), options={"require": ["sub", "exp"]}, leeway=_CLOCK_SKEW
             )
         except jwt.ExpiredSignatureError:
             raise TokenError("The user token has expired. Get a new one.") from None
@@ -78,7 +74,10 @@ class Tokens:
 
     def _signed(self, key_id: str, seconds: int, **claims: object) -> str:
         claims["exp"] = int(time.time()) + seconds
-        return jwt.encode(claims, self.signing_secret(key_id), _ALGORITHM)
+        return jwt.encode(claims, self._key(key_id))
+
+    def _key(self, key_id: str) -> jwt.Key:
+        return jwt.Key.load(self.signing_secret(key_id), _ALGORITHM)
 
     @cached_property
     def _root(self) -> bytes:

@@ -113,9 +113,15 @@ def test_a_token_needs_a_user_and_a_near_end(tokens, user, seconds, cause):
     claims = {"sub": user, "exp": seconds and time.time() + seconds}
     claims = {name: value for name, value in claims.items() if value is not None}
     with pytest.raises(TokenError, match=cause):
-        tokens.check("one", jwt.encode(claims, tokens.signing_secret("one")))
+        tokens.check("one", jwt.encode(claims, jwt.Key.load(tokens.signing_secret("one"), "HS256")))
 
 
 def test_an_unsigned_token_is_refused(tokens):
     with pytest.raises(TokenError):
         tokens.check("one", jwt.encode({"sub": "ann", "exp": time.time() + 60}, None, "none"))
+
+
+def test_a_token_of_another_algorithm_is_refused(tokens):
+    key = jwt.Key.load(tokens.signing_secret("one"), "HS512")
+    with pytest.raises(TokenError, match="HS256"):
+        tokens.check("one", jwt.encode({"sub": "ann", "exp": time.time() + 60}, key))
