@@ -82,7 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("--seeds", type=int, default=3, help="draws of the labelled tenth")
-    parser.add_argument("--cache", type=Path, default=Path(Settings.cache) / "features")
+    parser.add_argument("--cache", type=Path, default=Settings().cache_folder / "features")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         photos = PhotoStore(Path(scratch))
