@@ -9,13 +9,11 @@ import argparse
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from unittest.mock import patch
 
 import numpy as np
 
 from graphrec import Filters, Shop, metrics
 from graphrec.evaluate.held_out import HeldOut
-from graphrec.recommend import steps
 
 K, CAPS, REQUESTS = 12, (0, 3, 2, 1), 200
 
@@ -70,14 +68,6 @@ def time_lists(shop: Shop) -> None:
     for name, ask in lists.items():
         plain, explained = (milliseconds(partial(ask, reasons=on)) for on in (False, True))
         print(f"  {name:<16}{plain}{explained}")
-
-    # With the model's answer given back at once, what is left is the work around it.
-    with patch.object(steps, "rank", wraps=steps.rank) as rank:
-        shop.recommend(users[0], reasons=False)
-    ranked = steps.rank(*rank.call_args.args)
-    with patch.object(steps, "rank", lambda *_: ranked):
-        around = milliseconds(partial(lists["for a user"], reasons=False))
-    print(f"  {'all but ranking':<16}{around}")
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ def measure_speed(send: Send, streams: dict[str, Iterator[Request]], seconds: fl
     for name, requests in streams.items():
         times, total = send(requests, seconds / 2)  # Neo4j plans its queries, and Java compiles.
         print(f"Warmed up {name}: {len(times):,} in {total:.1f} s", file=sys.stderr)
-    latencies, took = defaultdict(list), defaultdict(float)
+    latencies, took = defaultdict[str, list[float]](list), defaultdict[str, float](float)
     for _ in range(ROUNDS):
         for name, requests in streams.items():
             times, total = send(requests, seconds / ROUNDS)
