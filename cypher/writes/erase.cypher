@@ -1,5 +1,6 @@
-// Remove a $user, held out or not, with their events, the outfits that they made and all that they
-// own. What stays is the $digest of their id, and of each visitor's who was joined to them.
+// Remove a $user, held out or not, with their events, the outfits that they made, all that they
+// own, and a shopper's entries in the journal.
+// What stays is the $digest of their id, and of each visitor's who was joined to them.
 // $again: a restore repeats an erasure, which keeps its time.
 OPTIONAL MATCH (user:User {id: $user})
 OPTIONAL MATCH (held_out:TestUser {id: $user})
@@ -14,9 +15,13 @@ WITH people, digests, events, outfits, owned,
   any(outfit IN outfits WHERE outfit.private IS NULL) AS public,
   COLLECT {
     UNWIND outfits AS outfit MATCH (outfit)<--(other:User) RETURN DISTINCT other.id
-  } AS touched
+  } AS touched,
+  COLLECT {
+    WITH 1 AS one WHERE any(thing IN owned WHERE thing:Account)
+    MATCH (entry:JournalEntry {who: $user}) WHERE entry.kind IS NOT NULL RETURN entry
+  } AS entries
 FOREACH (digest IN digests |
   MERGE (erasure:GraphrecErasure {digest: digest})
   SET erasure.at = coalesce(CASE WHEN $again THEN erasure.at END, datetime()))
-FOREACH (node IN owned + outfits + people | DETACH DELETE node)
+FOREACH (node IN entries + owned + outfits + people | DETACH DELETE node)
 RETURN events, size(outfits) AS outfits, size(owned) AS records, public, touched

@@ -29,5 +29,9 @@ CALL (person) {
     .*, record: head(labels(thing)),
     links: [(thing)-[link]->(target:Item|Outfit) | link {.*, link: type(link), id: target.id}]
   } AS facts
+  UNION ALL
+  MATCH (person)-[:OWNS]->(:Account)
+  MATCH (entry:JournalEntry {who: person.id})
+  RETURN 'records' AS part, entry {.at, .kind, .text, record: 'JournalEntry'} AS facts
 }
 RETURN part, facts

@@ -1,6 +1,7 @@
 """`Shop.users`: joining, exporting and erasing users."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any
 
 from graphrec.domain import EVENTS
@@ -45,10 +46,16 @@ class Users:
 
     def export(self, user: str) -> dict[str, Any]:
         """All that is stored of a user, ready for JSON, less the hashes of their secrets."""
-        stored = self._ids.stored(user)
-        rows = self._workspace.graph.read("writes/export_user", user=stored)
-        if not rows:
+        read = partial(self._workspace.graph.read, "writes/export_user")
+        found = {stored: rows for stored in self._known_as(user) if (rows := read(user=stored))}
+        if not found:
             raise not_found("user", [user])
+        if len(found) > 1:  # Addresses are not verified, so these may be two people.
+            raise InputError(
+                f"A customer and an account have this address: {' and '.join(found)}. "
+                "Export each by its id."
+            )
+        [(stored, rows)] = found.items()
         parts = {
             part: [_plain(row["facts"]) for row in rows if row["part"] == part]
             for part in ("events", "outfits", "records")
@@ -59,17 +66,26 @@ class Users:
 
     def erase(self, user: str) -> Erased:
         """Remove all that is stored of a user, and keep imports from bringing it back."""
-        user = self._ids.stored(user)
+        ids = self._known_as(user)
 
         def remove(run: Run) -> tuple[Changes, Erased]:
-            require_another_admin(run, user)
-            [gone] = run("writes/erase", user=user, digest=digest_of(user), again=False)
-            changes = Changes(users={user, *gone["touched"]}, outfits=gone["public"])
-            return changes, Erased(gone["events"], gone["outfits"], gone["records"])
+            gone = []
+            for id in ids:
+                require_another_admin(run, id)
+                gone += run("writes/erase", user=id, digest=digest_of(id), again=False)
+            touched = {*ids, *(other for row in gone for other in row["touched"])}
+            counts = (sum(row[field.name] for row in gone) for field in fields(Erased))
+            return Changes(touched, outfits=any(row["public"] for row in gone)), Erased(*counts)
 
         erased = publish_with(self._workspace, remove, repeatable=True)
         Leftovers(self._workspace.models.folder).clear()  # They hold the user's vectors.
         return erased
+
+    def _known_as(self, user: str) -> list[str]:
+        """An e-mail address names the imported customer, and any account that has it."""
+        stored = self._ids.stored(user)
+        accounts = self._workspace.graph.read("accounts/by_email", email=user.strip().lower())
+        return [stored, *(row["user"] for row in accounts)]
 
 
 def require_another_admin(run: Run, user: str) -> None:

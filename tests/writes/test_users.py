@@ -53,6 +53,20 @@ def test_an_export_has_everything_but_secrets(shop, folder_of, cli):
     assert records["Note"]["links"] == [{"id": "a", "link": "ABOUT"}]
 
 
+def test_an_address_names_both_the_account_and_the_imported_customer(shop):
+    address = " Mia@example.com"
+    account = shop.accounts.register(address, "correct horse battery").account
+    records = [record["record"] for record in shop.users.export(address)["records"]]
+    assert sorted(records) == ["Account", "JournalEntry", "Session"]
+    shop.events.record([Event(address, "purchase", "a"), Event(account.user, "like", "b")])
+    with pytest.raises(InputError, match=f"c-.* and {account.user}"):
+        shop.users.export(address)
+    assert shop.users.erase(address) == Erased(events=2, outfits=0, records=2)
+    assert (shop.stats()["users"], shop.accounts.page().total, shop.journal.page().total) == (
+        0,
+    ) * 3
+
+
 def test_old_files_do_not_bring_an_erased_user_back(shop, folder_of, activity):
     files = folder_of(interactions=OLD, outfits="outfit_id,item_id,user_id\no,a,ann\no,b,\n")
     shop.import_files(files)
