@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from graphrec.errors import GraphrecError
+from graphrec.errors import GraphrecError, InputError
 from graphrec.model.config import make_config
 from graphrec.model.registry import Version
 from graphrec.parts import Parts
@@ -15,6 +15,8 @@ from graphrec.progress import log
 if TYPE_CHECKING:
     import pandas as pd
     from torch_geometric.data import HeteroData
+
+MODELS_KEPT = 7
 
 
 class Versions(Parts):
@@ -91,6 +93,13 @@ class Versions(Parts):
         version = self.workspace.models.rollback()
         self._after_swap(refresh)
         return version
+
+    def prune_models(self, keep: int = MODELS_KEPT) -> list[int]:
+        """Delete old versions, and return their numbers. The live one and the one before stay."""
+        if keep < 1:
+            raise InputError("Keep at least one model, so that no version number is used again.")
+        with self.workspace.writing():
+            return self.workspace.models.prune(keep)
 
     def refresh_model(self) -> int:
         """Score and count the live model's new items, and make the pairings that model's."""

@@ -10,6 +10,7 @@ from graphrec.cli.options import Json, Workspace
 from graphrec.cli.output import print_json, print_table, remark, say
 from graphrec.database import DatabaseStatus
 from graphrec.shop import Shop
+from graphrec.versions import MODELS_KEPT
 
 commands = Typer()
 models = Typer(no_args_is_help=True)
@@ -69,6 +70,16 @@ def add(file: Path, workspace: Workspace = None) -> None:
     """Store a model file that was trained elsewhere."""
     version = Shop(workspace).add_model(file)
     say(f"Stored as model {version}. `graphrec models promote {version}` makes it live.")
+
+
+@models.command()
+def prune(
+    keep: Annotated[int, Option(help="How many of the newest stay.")] = MODELS_KEPT,
+    workspace: Workspace = None,
+) -> None:
+    """Delete old versions, other than the live one and the one before it."""
+    deleted = Shop(workspace).prune_models(keep)
+    say(f"Deleted models: {', '.join(map(str, deleted)) or 'none'}.")
 
 
 @models.command()

@@ -11,6 +11,7 @@ from filelock import FileLock
 from graphrec.errors import InputError, NotFoundError
 from graphrec.files import write_atomically
 from graphrec.model.card import MODEL_FILE, Card
+from graphrec.progress import log
 
 if TYPE_CHECKING:
     from graphrec.model.model import Model
@@ -25,14 +26,21 @@ class Version:
 
 
 class Registry:
-    """Callers hold the workspace's lock to `add`. A change of the live one waits for no import."""
+    """Callers hold the workspace's lock to `add` or `prune`. A swap waits for no import."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._history_file = folder / "live.json"
 
     def versions(self) -> list[Version]:
-        return [self.describe(version) for version in self._numbers()]
+        """Those that can be read, so that a damaged file hides no other."""
+        versions = []
+        for version in self._numbers():
+            try:
+                versions.append(self.describe(version))
+            except InputError as damage:
+                log.warning(f"Model {version} is left out: {damage}")
+        return versions
 
     def describe(self, version: int) -> Version:
         card = Card(**MODEL_FILE.load(self.path(version), only="card")["card"])
@@ -43,7 +51,7 @@ class Registry:
 
     def previous(self) -> int | None:
         """The version that `rollback` would make live."""
-        return next(reversed(self._history()[:-1]), None)
+        return next(reversed(self._rolled_back()), None)
 
     def path(self, version: int) -> Path:
         return self.folder / f"{version}.safetensors"
@@ -91,14 +99,34 @@ class Registry:
                 self._save_history([*self._history(), version])
 
     def rollback(self) -> int:
-        """Make live the model that was live before this one."""
+        """Make live the last model that was live before this one, and can still be read."""
         with self._changing():
-            history = self._history()[:-1]
-            if not history:
-                raise NotFoundError("No model was live before this one.")
-            self.resolve(history[-1])
+            if not (history := self._rolled_back()):
+                raise NotFoundError("No model that was live before this one is left.")
             self._save_history(history)
         return history[-1]
+
+    def prune(self, keep: int) -> list[int]:
+        """Delete all but the newest `keep`, and what serving, rollback and a warm retrain need."""
+        with self._changing():
+            in_use = {self.live(), self.previous()}
+            in_use |= {v.card.started_from for v in self.versions() if v.version in in_use}
+            old = [version for version in self._numbers()[:-keep] if version not in in_use]
+            for version in old:
+                self.newcomers_path(version).unlink(missing_ok=True)
+                self.path(version).unlink()
+        return old
+
+    def _rolled_back(self) -> list[int]:
+        history, live = self._history(), self.live()
+        while history and (history[-1] == live or not self._is_readable(history[-1])):
+            history.pop()
+        return history
+
+    def _is_readable(self, version: int) -> bool:
+        with suppress(InputError):
+            return bool(self.describe(version))
+        return False
 
     def _changing(self) -> AbstractContextManager:
         return FileLock(self.folder / "live.lock") if self.folder.exists() else nullcontext()
