@@ -12,7 +12,7 @@ WITH max(item.id) AS last,
            coalesce(item.placeholder, false),
            coalesce(item.available, true) AND coalesce(item.in_stock, true),
            item.title, item.price, item.currency, item.photo, item.image, item.url,
-           item.listed_at.epochSeconds]) AS rows
+           item.listed_at.epochSeconds, coalesce(item.hidden, false)]) AS rows
 RETURN last, rows,
   ['id', 'product', 'slot', 'audience', 'category', 'placeholder', 'available', 'title', 'price',
-   'currency', 'photo', 'image', 'url', 'listed_at'] AS columns
+   'currency', 'photo', 'image', 'url', 'listed_at', 'hidden'] AS columns

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from graphrec.domain import SLOTS
-from graphrec.errors import InputError
+from graphrec.errors import InputError, NotFoundError
 from graphrec.looks.answers import MAX_PIECES
 from graphrec.looks.brief import Brief
 from graphrec.looks.rack import Rack
@@ -106,3 +106,9 @@ def places_of(rack: Rack, items: Sequence[str]) -> np.ndarray:
     if len(items) > MAX_PIECES and not isinstance(items, str):
         raise InputError(f"A look can have at most {MAX_PIECES} pieces.")
     return rack.recommender.given(items)
+
+
+def require_shown(rack: Rack, places: np.ndarray) -> None:
+    """A look shows its given pieces too, and a public key may name any."""
+    if hidden := [rack.shelf.ids[place] for place in places if rack.shelf.hidden[place]]:
+        raise NotFoundError(f"Not in the shop, or not any more: {examples(hidden)}.")

@@ -14,7 +14,7 @@ from graphrec.domain import total_price
 from graphrec.errors import InputError
 from graphrec.looks import critic, shortfalls
 from graphrec.looks.answers import MAX_LOOKS, Judgement, Look, LookList
-from graphrec.looks.asking import Asker, places_of
+from graphrec.looks.asking import Asker, places_of, require_shown
 from graphrec.looks.composer import Draft, compose, drafted
 from graphrec.looks.rack import Rack
 from graphrec.looks.reasons import reasons_for
@@ -58,6 +58,7 @@ class Looks:
             raise InputError("Looks from a wardrobe need a user. Name one.")
         rack = self.rack(model)
         places, asker = places_of(rack, given), self._asker(rack, user)
+        require_shown(rack, places)
         if broken := next(critic.broken_rules(rack, places), None):
             raise InputError(f"{broken.text} Leave one of them out.")
         brief, notes = asker.brief(places, filters, budget, wardrobe), asker.notes(places)
@@ -89,6 +90,7 @@ class Looks:
         if place not in places:
             raise InputError(f"{piece!r} is not in the look. Name one of its pieces to swap.")
         rest, asker = places[places != place], self._asker(rack, user)
+        require_shown(rack, rest)
         if not len(rest):
             raise InputError("A look has two pieces or more. Give the pieces to keep, too.")
         cap = COLORS_PER_PRODUCT if filters.per_product is None else filters.per_product
@@ -109,6 +111,7 @@ class Looks:
         """How well a person's own look works. Popularity, boosts and stock have no say in it."""
         rack = self.rack(model)
         places, asker = places_of(rack, items), self._asker(rack, user)
+        require_shown(rack, places)
         if len(places) < 2:
             raise InputError("A look has two pieces or more. Give another item.")
         draft = drafted(rack, places, asker.taste[places])

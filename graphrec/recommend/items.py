@@ -27,6 +27,7 @@ class Item(NamedTuple):
     image: str | None
     url: str | None
     listed_at: int | None
+    hidden: bool
 
     @property
     def identity(self) -> tuple[object, ...]:

@@ -54,6 +54,7 @@ class Shelf:
         # Beside a catalogue, an id that only old orders mention is no longer for sale.
         self._listed = described | ~described.any()
         self._available = np.array([item.available for item in self.items], bool)
+        self._hidden_by_hand = np.array([item.hidden for item in self.items], bool)
         self.prices = np.array([item.price for item in self.items], float)
         self.listed_at = np.array([item.listed_at for item in self.items], float)  # Epoch seconds.
         self._put_on_sale(hidden)
@@ -162,10 +163,11 @@ class Shelf:
         """Stock and prices change all day, and leave every item in its place."""
         shelf = copy(self)
         shelf.items, shelf._available = self.items.copy(), self._available.copy()
-        prices = self.prices.copy()
+        prices, shelf._hidden_by_hand = self.prices.copy(), self._hidden_by_hand.copy()
         for item in changed:
             place = self.place_of[item.id]
             shelf.items[place], shelf._available[place] = item, item.available
+            shelf._hidden_by_hand[place] = item.hidden
             prices[place] = np.nan if item.price is None else item.price
         if not np.array_equal(prices, self.prices, equal_nan=True):
             shelf.prices = prices
@@ -173,7 +175,8 @@ class Shelf:
         return shelf
 
     def _put_on_sale(self, hidden: frozenset[str]) -> None:
-        self._hidden_ids, self.hidden = hidden, self.marking(hidden)  # By a rule.
+        self._hidden_ids = hidden  # By a rule.
+        self.hidden = self.marking(hidden) | self._hidden_by_hand
         self.for_sale = self._available & self._listed & ~self.hidden
         self._masks: Memo[Sieve, np.ndarray] = Memo(_MASKS_KEPT)
 

@@ -13,7 +13,6 @@ from graphrec.domain import AUDIENCES, KINDS, SLOTS
 from graphrec.errors import InputError, NotFoundError
 from graphrec.paging import Page, window
 from graphrec.recommend.answers import COLORS_PER_PRODUCT, Filters, Result
-from graphrec.recommend.rulebook import hidden_by
 from graphrec.shopping.directory import FACETS, Directory
 from graphrec.shopping.sizes import Size, chart_order, read_sizes
 from graphrec.writes.ids import UserIds
@@ -110,7 +109,7 @@ class Browse:
         recommender, graph = self._live.recommender(), self._workspace.graph
         user = user and self._ids.stored(user)
         shelf, rows = recommender.shelf, graph.read("shopping/item", item=item, user=user)
-        if not rows or item not in shelf.place_of or item in hidden_by(recommender.rules.all):
+        if not rows or item not in shelf.place_of or shelf.hidden[shelf.place_of[item]]:
             raise NotFoundError("This item is not in the shop, or not any more.")
         [row], place = rows, shelf.place_of[item]
         siblings = shelf.colors.get(shelf.items[place].product or "", [])

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphrec import Filters, InputError
+from graphrec import Filters, InputError, NotFoundError
 
 COLUMNS = ["item_id", "slot", "title", "audience", "color", "pattern", "price", "currency"]
 ITEMS = pd.DataFrame(
@@ -137,6 +137,10 @@ def test_no_look_breaks_a_rule_or_a_budget_and_one_is_found_if_one_exists(
 
 def check(shop, hidden, apart, start, budget, audience, size, slot, exclude, k):
     filters = Filters(slot=slot, audience=audience, size=size, exclude=exclude)
+    if {*start} & {*hidden}:
+        with pytest.raises(NotFoundError, match="Not in the shop"):
+            shop.looks.compose(None, start, filters, budget=budget, k=k)
+        return
     if not can_be_worn_together(start, apart):
         with pytest.raises(InputError, match="Leave one of them out"):
             shop.looks.compose(None, start, filters, budget=budget, k=k)

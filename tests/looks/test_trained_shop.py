@@ -128,6 +128,24 @@ def test_a_hidden_item_leaves_looks_at_once(shop):
     assert all(shoes not in look for look in after)
 
 
+def test_a_hidden_item_is_shown_neither_to_its_owner_nor_to_one_who_names_it(shop):
+    top, bottom = NAVY[:2]
+    shop.events.record([Event("keeper", "purchase", item) for item in (top, bottom)])
+    shop.catalog.hide(top)
+    try:
+        for ask in (
+            lambda: shop.looks.compose(given=[top]),
+            lambda: shop.looks.judge([top, bottom]),
+            lambda: shop.looks.swap([top, bottom], bottom),
+        ):
+            with pytest.raises(NotFoundError, match="Not in the shop"):
+                ask()
+        for answer in shop.looks.compose("keeper", wardrobe=True), shop.looks.swap(NAVY, top):
+            assert ids(answer) and all(top not in look for look in ids(answer))
+    finally:
+        shop.catalog.hide(top, False)
+
+
 @pytest.mark.parametrize("odd", ["007", "NA", 'a"b', "x' OR 1=1 //"])
 def test_odd_ids_stay_themselves(shop, odd):
     assert odd in ids(shop.looks.compose(given=[odd], k=1))[0]
