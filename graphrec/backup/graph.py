@@ -11,7 +11,8 @@ from graphrec.backup.archive import Reader, Writer
 from graphrec.errors import DatabaseError
 from graphrec.progress import bar, log
 from graphrec.store.graph import Graph, Row, Run
-from graphrec.store.own_nodes import own_nodes, pages
+from graphrec.store.labels import OWNED
+from graphrec.store.own_nodes import drop_nodes, own_nodes, pages
 
 NODES, RELATIONSHIPS = "graph/nodes.jsonl", "graph/relationships.jsonl"
 _LINE = 5_000
@@ -36,7 +37,9 @@ def save_graph(run: Run, writer: Writer) -> tuple[int, int]:
 def load_graph(graph: Graph, reader: Reader) -> tuple[int, int]:
     """Returns the numbers of nodes and relationships that were written."""
     ids: dict[int, str] = {}
+    ownerless = set[int]()  # Such as a cart that changed hands during the backup.
     for rows in _load(reader, NODES, reader.manifest.nodes, "nodes"):
+        ownerless.update(number for number, labels, *_ in rows if OWNED.intersection(labels))
         for result in _write(graph, "backup/write_nodes", rows):
             ids.update(result["ids"])
     written = 0
@@ -44,7 +47,9 @@ def load_graph(graph: Graph, reader: Reader) -> tuple[int, int]:
         links = [
             [ids[a], kind, ids[b], *rest] for a, kind, b, *rest in rows if a in ids and b in ids
         ]
+        ownerless -= {b for a, kind, b, *_ in rows if kind == "OWNS" and a in ids}
         written += sum(row["written"] for row in _write(graph, "backup/write_relationships", links))
+    drop_nodes(graph, [ids.pop(number) for number in ownerless if number in ids])
     return len(ids), written
 
 

@@ -7,6 +7,7 @@ import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -131,6 +132,16 @@ def test_every_type_of_property_comes_back_exactly(shop, tmp_path):
     assert (schema.state(graph)["demo"], schema.state(graph)["newest"]) == (True, then)
 
 
+def saved_and_loaded(graph, disturbed, path):
+    """What `load_graph` counts. The backup's queries go through `disturbed(run, name, ...)`."""
+    with archive.writing(path) as writer:
+        counts = graph.transaction(lambda run: save_graph(partial(disturbed, run), writer))
+        writer.finish(archive.Manifest("", "", {}, 0, None, *counts))
+    own_nodes.drop_nodes(graph, own_nodes.own_nodes(graph.read))
+    with archive.reading(path) as reader:
+        return load_graph(graph, reader)
+
+
 def test_writes_between_its_queries_leave_a_backup_whole(shop, tmp_path, monkeypatch):
     monkeypatch.setattr(own_nodes, "_PAGE", 1)
     graph, read = shop.workspace.graph, []
@@ -157,15 +168,23 @@ def test_writes_between_its_queries_leave_a_backup_whole(shop, tmp_path, monkeyp
             )
         return rows
 
-    with archive.writing(tmp_path / "file") as writer:
-        counts = graph.transaction(
-            lambda run: save_graph(lambda name, **given: disturbed(run, name, **given), writer)
-        )
-        writer.finish(archive.Manifest("", "", {}, 0, None, *counts))
-    own_nodes.drop_nodes(graph, own_nodes.own_nodes(graph.read))
-    with archive.reading(tmp_path / "file") as reader:
-        assert load_graph(graph, reader) == (4, 3)
+    assert saved_and_loaded(graph, disturbed, tmp_path / "file") == (4, 3)
     assert graph.read_text("MATCH ({id: 'b'})-[:CREATED]->({id: 'new'})-->({id: 'i'}) RETURN 1")
+
+
+def test_a_cart_whose_owner_went_during_the_backup_is_not_restored(shop, tmp_path):
+    graph = shop.workspace.graph
+    graph.write_text(
+        "UNWIND ['stays', 'goes'] AS id CREATE (:User {id: id})-[:OWNS]->(:CartLine {item: id})"
+    )
+
+    def disturbed(run, name, **parameters):
+        if parameters.get("nodes"):
+            graph.write_text("MATCH (user:User {id: 'goes'}) DETACH DELETE user")
+        return run(name, **parameters)
+
+    assert saved_and_loaded(graph, disturbed, tmp_path / "file") == (2, 1)
+    assert graph.read_text("MATCH (line:CartLine) RETURN line.item AS id") == [{"id": "stays"}]
 
 
 def test_a_backup_under_live_writes_restores(saved, shop, tmp_path):
