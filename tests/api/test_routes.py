@@ -223,3 +223,8 @@ def test_lists_that_are_asked_for_at_once_are_each_callers_own(api, monkeypatch,
             result["score"] = pytest.approx(result["score"], abs=1e-4)
         assert answer == expected
     assert max(sizes) > 1
+
+
+@pytest.mark.parametrize("things", ["items", "outfits"])
+def test_an_edit_that_says_nothing_is_refused(api, things):
+    assert api["write"].patch(f"/v1/{things}/unknown", json={}).status_code == 422

@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, Field
 from graphrec.api.bodies import MAX_ROWS, Audience, Body, Id, Name, Price, Slot
 from graphrec.api.endpoint import Group, TheCaller
 from graphrec.domain import KINDS
+from graphrec.errors import InputError
 from graphrec.loaders.checks import MAX_PIECES, MAX_TEXT
 from graphrec.writes.catalog import Written
 from graphrec.writes.outfits import SHOPPER
@@ -95,8 +96,10 @@ def put_items(caller: TheCaller, body: ItemRows) -> Written:
 @route("PATCH /v1/items/{id:path}", "write")
 def edit_item(caller: TheCaller, id: Id, body: ItemEdit) -> None:
     """Hide or show an item, or correct what is known of it."""
-    catalog = caller.shop.catalog
-    if body.slot or body.audience or body.attributes:
+    catalog, corrects = caller.shop.catalog, body.slot or body.audience or body.attributes
+    if not corrects and body.hidden is None:
+        raise InputError("Give hidden, slot, audience or attributes.")
+    if corrects:
         catalog.correct(id, slot=body.slot, audience=body.audience, attributes=body.attributes)
     if body.hidden is not None:
         catalog.hide(id, body.hidden)
@@ -125,6 +128,8 @@ def put_outfit(caller: TheCaller, id: Id, body: NewOutfit) -> None:
 @route("PATCH /v1/outfits/{id:path}", "write")
 def edit_outfit(caller: TheCaller, id: Id, body: OutfitEdit) -> None:
     """Hide or show an outfit, or approve a private one."""
+    if not body.approved and body.hidden is None:
+        raise InputError("Give hidden or approved.")
     if body.hidden is not None:
         caller.shop.catalog.hide_outfit(id, body.hidden)
     if body.approved:
