@@ -43,6 +43,12 @@ export class Canvas {
     this.cy.on("tap", "node", ({ target }) => onChoose(target.id()));
     this.cy.on("dbltap", "node", ({ target }) => onExpand(target.id()));
     this.cy.on("tap", ({ target }) => target === this.cy && this.light([]));
+    // Only the width counts: a phone's height changes whenever its address bar slides away.
+    let width = container.clientWidth;
+    new ResizeObserver(() => {
+      if (width !== container.clientWidth) this.fit();
+      width = container.clientWidth;
+    }).observe(container);
   }
 
   // New nodes start on a spiral around `origin`, so the same question gives the same picture.
