@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from starlette.requests import Request
 
+from graphrec.access.addresses import household
 from graphrec.access.keys import Key
 from graphrec.access.tokens import Bearer
-from graphrec.api.rates import household
 from graphrec.api.refusals import Refusal
 from graphrec.api.service import Service
 from graphrec.errors import DatabaseError

@@ -1,7 +1,5 @@
 """How often a key, or an address that uses a public key, may call."""
 
-from ipaddress import IPv6Address, IPv6Network
-
 from graphrec.access.quota import Quota
 from graphrec.api.options import ServeOptions
 from graphrec.api.refusals import Refusal
@@ -27,12 +25,3 @@ class Rates:
         self.public_requests = Rate(options.public_requests_per_minute, "requests", "a minute")
         self.public_events = Rate(options.public_events_per_minute, "events", "a minute")
         self.visitors = Rate(options.visitors_per_hour, "new visitors", "an hour")
-
-
-def household(address: str) -> str:
-    """One subscriber has a whole IPv6 /64 to choose addresses from."""
-    try:
-        parsed = IPv6Address(address)
-    except ValueError:
-        return address
-    return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))

@@ -1,5 +1,7 @@
 """What every request for a page passes: who is asking, limits, and the headers of the answer."""
 
+from functools import partial
+
 from fastapi import Request
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -28,7 +30,7 @@ _SAME_FOR_ALL = ("/static/", "/photos/")
 
 
 class Gate:
-    """A route may set any of HEADERS itself."""
+    """A route may set any of HEADERS itself, and `request.state.spend` further actions."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._uploads = RequestBodyLimitMiddleware(app, MAX_UPLOAD_BYTES + MAX_FORM_BYTES)
@@ -64,8 +66,13 @@ class Gate:
         request.state.viewer = viewer = Viewer(token="")
         if not request.scope["path"].startswith(_SAME_FOR_ALL):
             request.state.viewer = viewer = await run_in_threadpool(identify, request)
+        request.state.spend = partial(self._spend, client_of(request))
         if viewer.account and viewer.account.admin:
             return self._uploads
-        if request.method == "POST" and (wait := self._actions.spend(client_of(request))):
-            raise ThrottledError("requests", wait)
+        if request.method == "POST":
+            request.state.spend(1)
         return self._forms
+
+    def _spend(self, client: str, actions: int) -> None:
+        if wait := self._actions.spend(client, actions):
+            raise ThrottledError("requests", wait)

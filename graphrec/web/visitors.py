@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 from fastapi import Depends, HTTPException, Request, Response
 
 from graphrec.access.accounts import Account, Login
+from graphrec.access.addresses import household
 from graphrec.shop import Shop
 from graphrec.web import cookies
 
@@ -71,7 +72,7 @@ def forget(request: Request, response: Response) -> None:
 
 
 def client_of(request: Request) -> str:
-    return request.client.host if request.client else "local"
+    return household(request.client.host) if request.client else "local"
 
 
 async def the_shop(request: Request) -> Shop:

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from graphrec import InputError
+from graphrec.access.addresses import household
 from graphrec.api.options import ServeOptions, load_options
-from graphrec.api.rates import household
 from graphrec.store.waiting import about_to_wait
 
 VIEW = {"user": "ann", "event": "view", "item": "dress"}

@@ -229,3 +229,14 @@ def test_while_neo4j_is_away_pages_say_so_and_nobody_is_logged_out(site, served_
             assert "bolt" not in page.text
         assert linked_items(visitor.get("/browse")) and linked_items(visitor.get("/"))
     assert shopper.get("/account").status_code == 200
+
+
+def test_each_piece_put_in_a_cart_counts_against_the_whole_ipv6_network(site, monkeypatch):
+    monkeypatch.setattr("graphrec.access.quota.monotonic", lambda: 0)
+    pieces = [f"no-such-{n}" for n in range(49)]
+
+    def status(n):
+        visitor = Visitor(site, headers={"X-Forwarded-For": f"2001:db8::{n}"})
+        return visitor.submit("/cart/add-look", piece=pieces).status_code
+
+    assert [status(n) for n in range(1, 8)] == [303] * 6 + [429]

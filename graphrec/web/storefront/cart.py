@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from graphrec.errors import InputError
-from graphrec.shopping.cart import MAX_QUANTITY
+from graphrec.shopping.cart import MAX_LINES, MAX_QUANTITY
 from graphrec.web.fields import Field, Fields
 from graphrec.web.pages import redirect, render, url
 from graphrec.web.storefront.common import attempt
@@ -29,6 +29,7 @@ def add(
 
 @router.post("/cart/add-look")
 def add_look(request: Request, shop: TheShop, viewer: TheViewer, piece: Fields) -> Response:
+    request.state.spend(min(len(piece), MAX_LINES))  # Each is an event.
     done = "The look is in your cart."
     return attempt(request, lambda: shop.carts.add_look(viewer.user, piece), "/cart", done)
 
