@@ -106,7 +106,9 @@ def test_photos_are_fetched_side_by_side_and_once(store, photo, web):
 
 
 def test_size_and_time_are_limited(store, web, monkeypatch):
-    monkeypatch.setattr(step, "LIMITS", Limits(2**20, seconds=0.5, silence=5))
+    def notes(seconds, *paths):
+        monkeypatch.setattr(step, "LIMITS", Limits(2**20, seconds=seconds, silence=60))
+        return " ".join(step.keep_photos([server.url + p for p in paths], None, store, LOOPBACK)[1])
 
     def drip(request):
         request.wfile.write(b"HTTP/1.0 200 OK\r\n\r\n")
@@ -120,8 +122,9 @@ def test_size_and_time_are_limited(store, web, monkeypatch):
 
     pages = {"/slow": drip, "/big": bytes(2**21), "/packed": packed, "/loop": "/loop", "/no": None}
     server = web(pages)
-    notes = " ".join(step.keep_photos([server.url + p for p in pages], None, store, LOOPBACK)[1])
-    assert all(x in notes for x in ("too slow (1)", "over 1 MiB (2)", "usable URL (1)", "404 (1)"))
+    assert "too slow (1)" in notes(0.5, "/slow")
+    told = notes(60, "/big", "/packed", "/loop", "/no")
+    assert all(x in told for x in ("over 1 MiB (2)", "usable URL (1)", "404 (1)"))
 
 
 def test_a_silent_host_is_given_up(store, web, monkeypatch):

@@ -151,7 +151,12 @@ def test_a_rollback_succeeds_though_new_items_cannot_be_scored(writer, monkeypat
     assert writer.rollback() == models.live() == before
 
 
-def test_a_server_waits_for_a_model_and_outlives_its_database(writer, tmp_path, folder_of):
+def test_a_server_waits_for_a_model_and_outlives_its_database(
+    writer, tmp_path, folder_of, monkeypatch
+):
+    def still_down(*_):
+        raise UnreachableError("Not yet.")
+
     items = "item_id,slot\n" + "".join(f"navy-top-{n},top\n" for n in range(5))
     with Shop(tmp_path) as shop, shop.live.follow():
         try:
@@ -163,12 +168,14 @@ def test_a_server_waits_for_a_model_and_outlives_its_database(writer, tmp_path, 
             wait_for(lambda: shop.live.ready)
             before = listed(shop, None)
 
-            shop.workspace.server._process().kill()
-            wait_for(lambda: shop.live.degraded)
-            assert shop.recommend().degraded
-            assert listed(shop, None) == before
-            with pytest.raises(UnreachableError):
-                shop.catalog.hide(before[0])
+            with monkeypatch.context() as patch:
+                patch.setattr("graphrec.recommend.live.recover", still_down)
+                shop.workspace.server._process().kill()
+                wait_for(lambda: shop.live.degraded)
+                assert shop.recommend().degraded
+                assert listed(shop, None) == before
+                with pytest.raises(UnreachableError):
+                    shop.catalog.hide(before[0])
 
             wait_for(lambda: not shop.live.degraded)
             shop.catalog.hide(before[0])

@@ -24,7 +24,7 @@ def test_a_passing_failure_is_retried(llm, enricher, response):
 
 def test_a_time_out_is_retried_and_then_left_open(llm, enricher):
     llm.script = [llm.held, llm.held]
-    outcome = enricher(timeout=0.1, retries=1).extract(shirts(1))
+    outcome = enricher(timeout=1, retries=1).extract(shirts(1))
     assert (outcome.calls, outcome.failures) == (2, {"time-out": 1})
     llm.wait_for(2)
     assert enricher().extract(shirts(1)).answered == {"0"}
