@@ -11,15 +11,14 @@ import numpy as np
 import scipy.sparse as sparse
 import torch
 from torch_geometric.data import HeteroData
-from torch_geometric.nn import LightGCN
 
+from benchmarks.pyg_lightgcn import SECONDS, PygLightGCN
+from graphrec.device import reusing_memory
 from graphrec.model.card import Card
 from graphrec.model.factors import Factors
 from graphrec.model.model import TASKS, Model
 from graphrec.train.examples import build_examples, candidate_slots
 from graphrec.train.gathering import history_matrix
-
-LIGHTGCN_SECONDS = 600
 
 Vectors = tuple[np.ndarray, np.ndarray]  # Of users, and of candidates.
 
@@ -40,24 +39,12 @@ def implicit_bpr(history: sparse.csr_matrix) -> Vectors:
     return model.user_factors, model.item_factors
 
 
+@reusing_memory()
 def pyg_lightgcn(history: sparse.csr_matrix) -> Vectors:
-    """Trained for a fixed time, since an epoch on a large graph takes minutes."""
-    torch.manual_seed(0)
-    users, nodes = history.shape[0], sum(history.shape)
-    pairs = torch.tensor(np.stack(history.nonzero())).long() + torch.tensor([[0], [users]])
-    edges = torch.cat([pairs, pairs.flip(0)], dim=1)
-    model = LightGCN(nodes, embedding_dim=64, num_layers=2)
-    optimizer = torch.optim.Adam(model.parameters(), 0.01)
-    deadline = time.monotonic() + LIGHTGCN_SECONDS
+    peer, deadline = PygLightGCN(history, torch.device("cpu")), time.monotonic() + SECONDS
     while time.monotonic() < deadline:
-        chosen = pairs[:, torch.randint(pairs.shape[1], (32_768,))]
-        others = torch.stack([chosen[0], torch.randint_like(chosen[1], users, nodes)])
-        asked = torch.cat([chosen, others], dim=1)
-        optimizer.zero_grad()
-        model.recommendation_loss(*model(edges, asked).chunk(2), node_id=asked.unique()).backward()
-        optimizer.step()
-    vectors = model.get_embedding(edges).detach().numpy()
-    return vectors[:users], vectors[users:]
+        peer.step()
+    return peer.vectors()
 
 
 PEERS: dict[str, Callable[[sparse.csr_matrix], Vectors]] = {
