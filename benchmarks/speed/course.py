@@ -42,10 +42,7 @@ class Course:
     def model_of(self, users: np.ndarray, candidates: np.ndarray) -> Model:
         """A peer's vectors, with no prior added."""
         users, items = (np.pad(table, ((0, 1), (0, 0))) for table in (users, candidates))
-        factors = Factors(
-            *(items, 0 * items[:, 0], users, 0 * users[:, 0], 0 * items[0]),
-            *(np.append(self.slots, 0), np.ones((OUTFIT + 1,) * 2), items[:, :0], items[:, :0]),
-        )
+        factors = Factors.plain(items, users, np.append(self.slots, 0), fit=0)
         model = self._assembly.model([Part("", factors, {"id": items.shape[1]}, 0)], self._learned)
         return replace(model, prior=0 * model.prior, prior_weights=dict.fromkeys(TASKS, 0.0))
 
