@@ -30,7 +30,8 @@ def write_items(graph: Graph, sheet: Sheet, digests: Mapping[str, str]) -> dict[
     return _apply(graph, edits_of(sheet, digests), len(sheet.rows))
 
 
-def edits_of(sheet: Sheet, digests: Mapping[str, str]) -> Iterator[Edit]:
+def edits_of(sheet: Sheet, digests: Mapping[str, str], relists: bool = True) -> Iterator[Edit]:
+    """If it `relists`, a full row shows an item again that a sync has hidden."""
     images, names = images_of(sheet), list(sheet.rows)
     for place, cells in enumerate(sheet.rows.itertuples(index=False, name=None)):
         row = dict(zip(names, cells, strict=True))
@@ -40,7 +41,7 @@ def edits_of(sheet: Sheet, digests: Mapping[str, str]) -> Iterator[Edit]:
             row["photo"] = digests.get(images[place] or "")
         if sheet.format == shopify.FORMAT and "title" in row:
             row["shopify_title"] = row["title"]
-        yield row.pop("item_id"), partial(_merge_row, row)
+        yield row.pop("item_id"), partial(_merge_row, row, relists)
 
 
 def set_listed(graph: Graph, ids: Sequence[str], listed: bool) -> dict[str, Change]:
@@ -55,8 +56,11 @@ def write_variants(graph: Graph, sheet: Sheet) -> None:
 
 
 def variant_rows(sheet: Sheet) -> list[Row]:
+    # `available` outranks the stock, so an older one must not outlast a new count. Only in a shop
+    # system's export is it a policy, to sell beyond the stock, of which an inventory says nothing.
+    cleared = {"available": None} if "stock" in sheet.rows and sheet.format == "table" else {}
     return [
-        {"item": record.pop("item_id"), "sku": record.pop("sku"), "properties": record}
+        {"item": record.pop("item_id"), "sku": record.pop("sku"), "properties": cleared | record}
         for record in sheet.rows.drop_duplicates().to_dict("records")
     ]
 
@@ -65,9 +69,11 @@ def changes_content(change: Change) -> bool:
     return bool(change.values.keys() - _NO_CONTENT)
 
 
-def _merge_row(row: Row, stored: Row) -> Change:
+def _merge_row(row: Row, relists: bool, stored: Row) -> Change:
     stated = {name: value for name, value in row.items() if not name.startswith("_")}
-    guesses = {"slot": row["_slot"] or "other", "audience": row["_audience"], "available": True}
+    guesses = {"slot": row["_slot"] or "other", "audience": row["_audience"]}
+    if relists or "available" in stated or "available" not in stored:
+        guesses["available"] = True
     firm = "category" in row or ("title" in row and stored.get("category") is None)
     return merge(stored, stated, guesses, firm)
 

@@ -30,14 +30,13 @@ def merge(
     written = json.loads(stored.get("imported", "{}"))
     manual, guessed = set(stored.get("manual", ())), set(stored.get("guessed", ()))
     wanted = dict(stated)
+    guessed -= stated.keys()
     for name, guess in guesses.items():
         emptied = name in stated and stated[name] is None
         replaceable = name in guessed and (firm or stored.get(name) in _NOTHING_KNOWN)
         if emptied or (name not in stated and (replaceable or name not in written)):
             wanted[name] = guess
             guessed.add(name)
-        elif name in stated:
-            guessed.discard(name)
 
     change, none = Change(), _digest(None)
     for name, value in wanted.items():

@@ -42,7 +42,9 @@ class Catalog(Outfits):
         def write(run: Run) -> tuple[Changes, Written]:
             changed, kept, labels, new_content = set(), [], [], False
             for sheet in sheets:
-                changes = items.apply_edits(list(items.edits_of(sheet, digests)), run)
+                changes = items.apply_edits(
+                    list(items.edits_of(sheet, digests, relists=False)), run
+                )
                 changed |= {item for item, change in changes.items() if change.values}
                 kept += [f"{name} of {item}" for item, c in changes.items() for name in c.kept]
                 new_content |= any(map(items.changes_content, changes.values()))
@@ -63,29 +65,31 @@ class Catalog(Outfits):
     def set_stock(self, rows: Sequence[Given]) -> None:
         """Rows of item_id, and `stock` or `available`: of one size with its `sku`, else of all."""
         sheets = sheets_of("variants", rows, Terms())
-        sizes, whole = [], {}
+        sizes, whole, stated = [], list[tuple[str, bool, int | None]](), {}
         for row in (row for sheet in sheets for row in items.variant_rows(sheet)):
-            facts = row["properties"]
+            item, facts = row["item"], row["properties"]
             stock, available = facts.get("stock"), facts.get("available")
             if not facts.pop("_whole", None):
-                # `available` outranks the stock, so an older one must not outlast a new count.
-                sizes.append(
-                    row | {"properties": {"available": None} | facts} if "stock" in facts else row
-                )
-            elif stock is None and available is None:
-                raise InputError(f"Give the stock of {row['item']!r}, or whether it is available.")
+                sizes.append(row)
+            elif available is not None:
+                stated[item] = {"available": available}
+                whole.append((item, True, None))
+            elif stock is not None:
+                whole.append((item, stock > 0, stock))
             else:
-                whole[row["item"]] = stock > 0 if available is None else available
+                raise InputError(f"Give the stock of {item!r}, or whether it is available.")
         edits: list[items.Edit] = [
-            (item, partial(merge, stated={"available": available}, guesses={}, firm=True))
-            for item, available in whole.items()
+            (item, partial(merge, stated=facts, guesses={}, firm=True))
+            for item, facts in stated.items()
         ]
-        ids = [*(row["item"] for row in sizes), *whole]
+        ids = [*(row["item"] for row in sizes), *(row[0] for row in whole)]
 
         def write(run: Run) -> tuple[Changes, None]:
             require_items(run, ids)
             if sizes:
                 run("import/variants", rows=sizes)
+            if whole:
+                run("writes/item_stock", rows=whole)
             if edits:
                 items.apply_edits(edits, run)
             return Changes(items=set(ids)), None

@@ -111,3 +111,33 @@ def test_a_removed_item_takes_its_events_and_the_pairs_it_was_in(shop):
     shop.catalog.remove_item("a")
     assert public_outfits(shop) == {"three": ["b", "c"]}
     assert [shop.stats()[n] for n in ("items", "variants", "interactions")] == [4, 0, 0]
+
+
+@pytest.mark.parametrize("sold_out", [{"stock": 0}, {"available": False}])
+def test_a_file_that_says_nothing_of_stock_leaves_an_item_sold_out(shop, folder_of, sold_out):
+    shop.catalog.set_stock([{"id": "a"} | sold_out])
+    shop.import_files(folder_of(items="item_id,category\na,Shirts\nb,Skirts\nc,Boots\n"), sync=True)
+    assert not item(shop, "a").available
+    shop.catalog.set_stock([{"id": "a", "available": True}])
+    assert item(shop, "a").available
+
+
+def test_the_newest_word_on_stock_counts_whether_of_a_file_or_a_call(shop, folder_of):
+    def in_file(stock):
+        shop.import_files(folder_of(items=f"item_id,stock\na,{stock}\n"))
+
+    for write, available in (
+        (lambda: shop.catalog.set_stock([{"id": "a", "stock": 0}]), False),
+        (lambda: in_file(3), True),
+        (lambda: shop.catalog.set_stock([{"id": "a", "sku": "a", "available": True}]), True),
+        (lambda: in_file(0), False),
+        (lambda: shop.catalog.set_stock([{"id": "a", "stock": 2}]), True),
+    ):
+        write()
+        assert item(shop, "a").available == available
+
+
+def test_an_edit_does_not_show_an_item_that_a_sync_has_hidden(shop, folder_of):
+    shop.import_files(folder_of(items="item_id\nb\nc\n007\n7\n"), sync=True)
+    shop.catalog.put_items([{"id": "a", "category": "Tops"}, {"id": "new", "category": "Tops"}])
+    assert (item(shop, "a").available, item(shop, "new").available) == (False, True)
