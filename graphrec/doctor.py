@@ -23,7 +23,7 @@ class Finding:
 
 def examine(workspace: Workspace) -> list[Finding]:
     """A check that returns None does not apply to this workspace."""
-    checks = (java, disk, database, shared_database, permissions, device)
+    checks = (java, disk, database, shared_database, permissions, live_model, device)
     findings = []
     for check in (*checks, photo_encoder, text_encoder, japanese_encoder, llm):
         part = check.__name__.replace("_", " ")
@@ -67,6 +67,13 @@ def permissions(workspace: Workspace) -> str:
     if exposed := [path for path in workspace.secret_files() if not is_private(path)]:
         raise InputError(f"Other users can read {exposed[0]}. Close it with `chmod 600`.")
     return "only its owner can open the workspace"
+
+
+def live_model(workspace: Workspace) -> str | None:
+    if not (version := workspace.models.live()):
+        return None
+    workspace.models.load(version)
+    return f"model {version} loads"
 
 
 def database(workspace: Workspace) -> str:

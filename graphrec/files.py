@@ -17,8 +17,11 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 @contextmanager
-def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
-    """Yield a scratch file that takes the place of `path` once the block succeeds."""
+def replacing(path: Path, mode: int = 0o666, durable: bool = False) -> Iterator[Path]:
+    """Yield a scratch file that takes the place of `path` once the block succeeds.
+
+    A `durable` one outlasts a power cut, and so does a private one: a key or a backup.
+    """
     if path.exists() and not path.is_file():
         raise InputError(f"{path} is a folder or a device. Name a file.")
     with needing_room(path), ExitStack() as stack:
@@ -32,7 +35,7 @@ def replacing(path: Path, mode: int = 0o666) -> Iterator[Path]:
                 f"{path} cannot be written ({error.strerror}). Check its folder, or name another."
             ) from error
         yield scratch
-        if mode == PRIVATE:  # A key or a backup cannot be made again after a power cut.
+        if durable or mode == PRIVATE:
             with scratch.open("rb") as file:
                 os.fsync(file)
         scratch.replace(path)

@@ -31,7 +31,7 @@ class TensorFormat:
                 arrays[name] = np.ascontiguousarray(entry)
             else:
                 arrays[name + _JSON] = np.frombuffer(json.dumps(entry).encode(), np.uint8)
-        with replacing(path) as scratch:
+        with replacing(path, durable=True) as scratch:
             try:
                 save_file(arrays, scratch, metadata={"graphrec": f"{self.kind} {self.version}"})
             except SafetensorError as error:

@@ -21,7 +21,7 @@ commands.add_typer(db, name="db", help="Start, stop or find Neo4j; back up and r
 
 @commands.command()
 def doctor(as_json: Json = False, workspace: Workspace = None) -> None:
-    """Check Java, the database, the disk, permissions, the device, the encoders and the LLM."""
+    """Check Java, the database, the disk, permissions, the model, device, encoders and LLM."""
     with Shop(workspace) as shop:
         findings = shop.doctor()
     if as_json:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 
 from graphrec.errors import InputError, NotFoundError
-from graphrec.files import write_atomically
+from graphrec.files import replacing
 from graphrec.model.card import MODEL_FILE, Card
 from graphrec.progress import log
 
@@ -136,7 +136,14 @@ class Registry:
         return sorted(int(name) for name in names if name.isdecimal())
 
     def _history(self) -> list[int]:
-        return json.loads(self._history_file.read_text()) if self._history_file.exists() else []
+        file = self._history_file
+        try:
+            return json.loads(file.read_bytes()) if file.exists() else []
+        except ValueError:
+            raise InputError(
+                f"{file} is damaged. Delete it, then run `graphrec models promote VERSION`."
+            ) from None
 
     def _save_history(self, history: list[int]) -> None:
-        write_atomically(self._history_file, json.dumps(history).encode())
+        with replacing(self._history_file, durable=True) as scratch:
+            scratch.write_text(json.dumps(history))

@@ -3,6 +3,7 @@
 import pytest
 
 from graphrec import Shop
+from graphrec.doctor import live_model
 from graphrec.errors import InputError, NotFoundError
 
 
@@ -52,3 +53,12 @@ def test_pruning_keeps_the_newest_the_live_one_and_the_one_before_it(models, cli
     assert (shop.prune_models(), models.rollback(), models.rollback()) == ([], 1, 5)
     with pytest.raises(InputError, match="at least"):
         shop.prune_models(0)
+
+
+def test_the_doctor_names_a_damaged_model_or_history(models, tmp_path):
+    workspace = Shop(tmp_path).workspace
+    assert live_model(workspace) == "model 5 loads"
+    for file in (models.path(5), models.folder / "live.json"):
+        file.write_bytes(b"")
+        with pytest.raises(InputError, match=f"{file.name} is damaged"):
+            live_model(workspace)
