@@ -11,7 +11,7 @@ from graphrec.backup.archive import Reader, Writer
 from graphrec.errors import DatabaseError
 from graphrec.progress import bar, log
 from graphrec.store.graph import Graph, Row, Run
-from graphrec.store.labels import OWNED
+from graphrec.store.labels import NOTHING_WITHOUT_OWNER
 from graphrec.store.own_nodes import drop_nodes, own_nodes, pages
 
 NODES, RELATIONSHIPS = "graph/nodes.jsonl", "graph/relationships.jsonl"
@@ -39,7 +39,7 @@ def load_graph(graph: Graph, reader: Reader) -> tuple[int, int]:
     ids: dict[int, str] = {}
     ownerless = set[int]()  # Such as a cart that changed hands during the backup.
     for rows in _load(reader, NODES, reader.manifest.nodes, "nodes"):
-        ownerless.update(number for number, labels, *_ in rows if OWNED.intersection(labels))
+        ownerless.update(row[0] for row in rows if NOTHING_WITHOUT_OWNER.intersection(row[1]))
         for result in _write(graph, "backup/write_nodes", rows):
             ids.update(result["ids"])
     written = 0

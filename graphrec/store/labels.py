@@ -12,7 +12,7 @@ from graphrec.store.graph import CYPHER
 _UNCONSTRAINED = {"Variant": "sku", "CartLine": "item", "JournalEntry": "kind"}
 # What belongs to one database and its running servers, and is no part of a shop's data.
 BOOKKEEPING = ("Graphrec", "GraphrecBatch", "GraphrecChange", "GraphrecFeed")
-OWNED = frozenset({"Account", "Session", "CartLine", "Comment"})  # Each by one user.
+NOTHING_WITHOUT_OWNER = frozenset({"Session", "CartLine"})
 
 
 @cache
