@@ -36,6 +36,7 @@ REQUIRED = {
     "pairings": (("product_id",),),
 }
 
+PIECE = "order:"  # How the event id of an order's piece begins.
 _SHOWN = 10
 
 
@@ -95,4 +96,4 @@ def describe_required(table: str) -> str:
 
 def order_prefix(order: str) -> str:
     """The event id of an order's piece is this, and the piece's number."""
-    return f"order:{order}:"
+    return f"{PIECE}{order}:"

@@ -1,12 +1,11 @@
 // Give a $visitor's events, outfits and all that they own to a $customer, and remove the visitor.
-// The customer keeps the $digest of the visitor's id, so that an erasure covers that id too.
+// The customer keeps the visitor's id, so that an erasure covers that id too.
 MATCH (visitor:User {id: $visitor})
 MERGE (customer:User {id: $customer})
 SET visitor._lock = true, customer._lock = true REMOVE customer._lock
 WITH visitor, customer,
   [(visitor)-[old]->(target) | {type: type(old), facts: properties(old), target: target}] AS links,
-  [digest IN coalesce(visitor.joined, []) + $digest
-    WHERE NOT digest IN coalesce(customer.joined, [])] AS joined
+  [id IN coalesce(visitor.joined, []) + $visitor WHERE NOT id IN coalesce(customer.joined, [])] AS joined
 SET customer.joined = (coalesce(customer.joined, []) + joined)[-1000..],
     customer.returned = CASE
       WHEN EXISTS { (:GraphrecErasure {digest: $customer_digest}) } THEN true END

@@ -1,6 +1,6 @@
 """Old files must not bring an erased user back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -11,10 +11,9 @@ from graphrec.store.graph import Graph
 
 
 def without_erased(
-    graph: Graph, sheets: Sequence[Sheet], notes: list[str]
+    erased: Mapping[str, int], sheets: Sequence[Sheet], notes: list[str]
 ) -> tuple[list[Sheet], list[str]]:
     """The sheets less what users did before their erasure, and those who have done more since."""
-    erased = erasures(graph) if sheets else {}
     kept, returned, left_out = [], set(), 0
     for sheet in sheets:
         rows = sheet.rows
@@ -29,6 +28,19 @@ def without_erased(
     if left_out:
         notes.append(f"Rows left out, as their users have been erased: {left_out:,}.")
     return kept, sorted(returned)
+
+
+def erase_again(graph: Graph, earlier: Mapping[str, int], sheets: Sequence[Sheet]) -> None:
+    """An erasure waits for no import, which may then have written the user's rows after it."""
+    late = {digest for digest, _ in erasures(graph).items() - earlier.items()}
+    for sheet in sheets if late else ():
+        rows = sheet.rows.reindex(columns=["user_id", "outfit_id"])
+        users = [user for user in rows.user_id.dropna().unique() if digest_of(user) in late]
+        if sheet.table == "outfits":
+            for outfit in rows.outfit_id[rows.user_id.isin(users)].unique():
+                graph.write("writes/remove_outfit", id=outfit)
+        for user in users:
+            graph.write("writes/erase", user=user, digest=digest_of(user), again=True)
 
 
 def _from_before(erased_at: pd.Series, sheet: Sheet) -> pd.Series:

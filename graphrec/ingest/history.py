@@ -1,6 +1,7 @@
 """Writing outfits and events. A row that is stored already, unchanged, is skipped."""
 
 from collections.abc import Sequence
+from string import digits
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,8 @@ import pandas as pd
 from xxhash import xxh3_64_intdigest, xxh3_128_hexdigest, xxh32_intdigest
 
 from graphrec.domain import EVENTS
-from graphrec.loaders.sheet import Sheet, order_prefix
+from graphrec.errors import InputError
+from graphrec.loaders.sheet import PIECE, Sheet, order_prefix
 from graphrec.store.graph import Graph, Run, batches
 
 _OUTFIT = ("outfit_id", "item_id", "user_id", "created_at", "split", "source")
@@ -87,7 +89,38 @@ def withdraw_pieces(graph: Graph, sheet: Sheet) -> int:
     """Remove the purchases that the sheet's orders no longer have, and return how many."""
     rows = [[order, order_prefix(order), pieces] for order, pieces in sheet.orders.items()]
     parts = batches(rows, "orders")
-    return sum(graph.write("import/withdraw_pieces", rows=part)[0]["removed"] for part in parts)
+    removed = sum(graph.write("import/withdraw_pieces", rows=part)[0]["removed"] for part in parts)
+    recorded = graph.read("import/recorded_pieces", start=PIECE)[0]["rows"] if rows else []
+    sizes, keys = {order_prefix(order): pieces for order, pieces in sheet.orders.items()}, []
+    for event_id, key in recorded:
+        start = event_id.rstrip(digits)
+        if start in sizes and int(event_id.removeprefix(start) or 0) > sizes[start]:
+            keys.append(key)
+    for batch in batches(keys, "orders"):
+        graph.write("import/clear_events", keys=batch)
+    return removed + len(keys)
+
+
+def require_own_ids(graph: Graph, sheet: Sheet) -> None:
+    """An event replaces the stored one with its id. That may change its user, or what it is about.
+
+    If both differ, it is another event: ids that count from 1 each night, or for each user.
+    """
+    if "event_id" not in sheet.rows or sheet.orders:
+        return
+    rows = sheet.rows[sheet.rows.event_id.notna()]
+    for places in batches(range(len(rows)), "event ids"):
+        part = rows.iloc[list(places)]
+        [found] = graph.read("import/stored_events", keys=part.event_id.tolist(), ends=True)
+        stored = {key: ends for key, *ends in found["stored"]}
+        cells = _columns(part, ("event_id", "user_id", "item_id", "outfit_id"))
+        for line, (key, user, item, outfit) in zip(part.index, cells, strict=True):
+            if key in stored and user != stored[key][0] and (item or outfit) != stored[key][1]:
+                raise InputError(
+                    f"{sheet.file.name}, line {line}: this event_id is that of another user's "
+                    "event, so no event was imported. Make the ids unique across all imports, or "
+                    "leave the column out."
+                )
 
 
 def write_mentioned(graph: Graph, sheet: Sheet) -> None:
@@ -136,7 +169,7 @@ def _write_changed(
     graph: Graph, things: str, batch: Sequence[list[Any]], replaced: Sequence[str] = ()
 ) -> int:
     def write(run: Run) -> int:
-        [found] = run(f"import/stored_{things}", keys=[row[0] for row in batch])
+        [found] = run(f"import/stored_{things}", keys=[row[0] for row in batch], ends=False)
         stored = dict(found["stored"])
         changed = [row for row in batch if stored.get(row[0]) != row[1]]
         if outdated := [*replaced, *(row[0] for row in changed if row[0] in stored)]:

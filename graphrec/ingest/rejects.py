@@ -1,6 +1,7 @@
 """Bad rows: what is left without them, and a file of them for the user."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,6 +17,7 @@ FILE_NAME = "rejects.csv"
 class Rejects:
     faults: list[BadRow] = field(default_factory=list)
     item_ids: set[str] = field(default_factory=set)  # Still listed, so a sync must not hide them.
+    _with_item_id: set[tuple[str, int]] = field(default_factory=set)
     _cells: dict[tuple[str, int], dict[str, str]] = field(default_factory=dict)
     _companions: list[BadRow] = field(default_factory=list)
 
@@ -35,12 +37,19 @@ class Rejects:
             self._companions += [BadRow(label, line, cause) for line in rows.index[along]]
             bad |= along
         if text.table in ("items", "offers"):
-            self.item_ids.update(rows.item_id[bad].dropna())
+            self.item_ids.update(ids := rows.item_id[bad].dropna())
+            self._with_item_id.update((label, line) for line in ids.index)
         shown = text.rows.loc[bad, [name for name in text.rows if not name.startswith("_")]]
         for line, cells in zip(shown.index, shown.to_dict("records"), strict=True):
             self._cells[label, line] = cells
         orders = {order: count for order, count in text.orders.items() if order not in broken}
         return replace(text, rows=rows[~bad], orders=orders, whole_products=False)
+
+    def lack_an_id(self, catalogue: Iterable[Sheet]) -> bool:
+        """Whether one of these sheets' files has a bad row whose item cannot be told."""
+        labels = {sheet.file.label for sheet in catalogue}
+        places = {(fault.file, fault.line) for fault in self.faults if fault.file in labels}
+        return bool(places - self._with_item_id)
 
     def rows(self) -> pd.DataFrame:
         """Only the columns that graphrec reads, so that no customer's details are copied."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from graphrec.customers import Customers
 from graphrec.errors import InputError
 from graphrec.ingest import history, items
-from graphrec.ingest.erased import without_erased
+from graphrec.ingest.erased import erase_again, without_erased
 from graphrec.ingest.guesses import FILE_NAME, load_corrections
 from graphrec.ingest.matching import find_items
 from graphrec.ingest.pairings import write_pairings
@@ -21,6 +21,7 @@ from graphrec.loaders.vectors import save_vectors, with_stored
 from graphrec.photos import PhotoStore
 from graphrec.progress import examples
 from graphrec.store.changes import renew
+from graphrec.store.erasures import erasures
 from graphrec.store.graph import Graph, batches
 from graphrec.store.schema import set_state, state
 from graphrec.store.signals import Signals
@@ -37,10 +38,11 @@ def terms_of(workspace: Workspace, sync: bool, skip_bad_rows: bool) -> Terms:
 
 def preview(workspace: Workspace, plan: Plan) -> ImportReport:
     """Only a sync needs the database for this."""
+    gone = gone_items(workspace.graph, plan) if plan.terms.sync else []
     notes = list(plan.notes)
     if plan.rejects.faults:
         notes.append(f"Bad rows that would be left out: {len(plan.rejects.rows()):,}.")
-    if plan.terms.sync and (gone := gone_items(workspace.graph, plan)):
+    if gone:
         notes.append(f"Items that would be hidden ({len(gone):,}): {examples(gone)}.")
     return report_on(plan, {}, notes)
 
@@ -104,9 +106,12 @@ def _write_catalogue(
 
 def _write_history(graph: Graph, plan: Plan, notes: list[str]) -> dict[str, int]:
     matched = find_items(graph, plan.of("outfits", "interactions"), notes)
-    matched, returned = without_erased(graph, matched, notes)
+    erased = erasures(graph)
+    matched, returned = without_erased(erased, matched, notes)
     plan.sheets = plan.of("items", "variants", "pairings") + matched
     events = plan.of("interactions")
+    for sheet in events:
+        history.require_own_ids(graph, sheet)
     if unknown := _write_placeholders(graph, plan, "outfits", "interactions"):
         rows: Counter[str] = Counter()
         for sheet in plan.of("outfits", "interactions"):
@@ -117,14 +122,17 @@ def _write_history(graph: Graph, plan: Plan, notes: list[str]) -> dict[str, int]
             f"Items that no catalogue describes ({len(unknown):,}): {examples(unknown)}. "
             f"Their {counts} are kept; beside a catalogue, these items are not recommended."
         )
-    for sheet in plan.of("outfits", "interactions"):
-        history.write_mentioned(graph, sheet)
-    graph.write_batches("writes/returned", returned, "users")
-    changed = {
-        "outfits": history.write_outfits(graph, plan.of("outfits")),
-        "pairings": write_pairings(graph, plan, notes),
-        "interactions": sum(history.write_events(graph, sheet) for sheet in events),
-    }
+    try:
+        for sheet in matched:
+            history.write_mentioned(graph, sheet)
+        graph.write_batches("writes/returned", returned, "users")
+        changed = {
+            "outfits": history.write_outfits(graph, plan.of("outfits")),
+            "pairings": write_pairings(graph, plan, notes),
+            "interactions": sum(history.write_events(graph, sheet) for sheet in events),
+        }
+    finally:
+        erase_again(graph, erased, matched)
     reacted = plan.distinct("outfit_id", "interactions")
     if empty := graph.read("import/empty_outfits", ids=reacted)[0]["ids"]:
         notes.append(

@@ -14,6 +14,9 @@ def gone_items(graph: Graph, plan: Plan) -> list[str]:
         return []
     if not plan.of("items"):
         raise InputError("--sync needs the whole catalogue, and these files hold no items.")
+    if plan.terms.sync and plan.rejects.lack_an_id(plan.of("items")):
+        plan.notes.append("No item is hidden, since any may be on a bad row that shows no id.")
+        return []
     stored = graph.table("import/listed")
     shown = stored[stored.available.astype(bool) & ~stored.placeholder.astype(bool)]
     gone = shown[~shown.id.isin([*plan.distinct("item_id", "items"), *plan.rejects.item_ids])]
@@ -32,9 +35,13 @@ def gone_items(graph: Graph, plan: Plan) -> list[str]:
 def retire_sizes(graph: Graph, plan: Plan) -> None:
     """Mark the sizes that their item has lost. They stay, so that old orders still find it."""
     sizes, complete = defaultdict(list), set()
+    synced = plan.terms.sync and not plan.rejects.faults
+    catalogue = [sheet.file for sheet in plan.of("items")]
     for sheet in plan.of("variants"):
         for item, sku in zip(sheet.rows.item_id, sheet.rows.sku, strict=True):
             sizes[item].append(sku)
-        if sheet.whole_products or (plan.terms.sync and not plan.rejects.faults):
+        if sheet.whole_products or synced:
             complete.update(sheet.rows.item_id)
+        if synced and sheet.format == "table" and sheet.file not in catalogue:
+            complete.update(plan.distinct("item_id", "items"))  # Some may have lost every size.
     graph.write_batches("import/retire_sizes", [[i, sizes[i]] for i in sorted(complete)], "sizes")

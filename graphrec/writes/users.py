@@ -33,13 +33,13 @@ class Users:
         customer = self._ids.stored(customer, "customer")
         if visitor == customer:
             raise InputError("The visitor and the customer have the same id. Give two.")
-        digests = {"digest": digest_of(visitor), "customer_digest": digest_of(customer)}
+        ids = {"visitor": visitor, "customer": customer, "customer_digest": digest_of(customer)}
 
         def move(run: Run) -> tuple[Changes, int]:
             # A login is its user's, so it would open both accounts, even an administrator's.
             if all(run("accounts/by_user", user=user) for user in (visitor, customer)):
                 raise InputError("Both users have an account, so they cannot be joined.")
-            moved = run("writes/join", visitor=visitor, customer=customer, **digests)
+            moved = run("writes/join", **ids)
             return Changes(users=[visitor, customer]), sum(row["events"] for row in moved)
 
         return publish_with(self._workspace, move, repeatable=True)
@@ -66,10 +66,11 @@ class Users:
 
     def erase(self, user: str) -> Erased:
         """Remove all that is stored of a user, and keep imports from bringing it back."""
-        ids = self._known_as(user)
+        named = self._known_as(user)
 
         def remove(run: Run) -> tuple[Changes, Erased]:
-            gone = []
+            # A visitor's token, or a file of clicks, may have made a joined visitor anew.
+            ids, gone = [*named, *run("writes/joined", users=named)[0]["ids"]], []
             for id in ids:
                 require_another_admin(run, id)
                 gone += run("writes/erase", user=id, digest=digest_of(id), again=False)
@@ -82,10 +83,10 @@ class Users:
         return erased
 
     def _known_as(self, user: str) -> list[str]:
-        """An e-mail address names the imported customer, and any account that has it."""
+        """An e-mail address names the imported customer, and a shopper's account that has it."""
         stored = self._ids.stored(user)
         accounts = self._workspace.graph.read("accounts/by_email", email=user.strip().lower())
-        return [stored, *(row["user"] for row in accounts)]
+        return [stored, *(row["user"] for row in accounts if row["account"]["role"] != "admin")]
 
 
 def require_another_admin(run: Run, user: str) -> None:

@@ -15,3 +15,14 @@ def test_two_files_cannot_give_one_id_to_two_events(shop, folder_of):
 def test_events_on_an_unknown_outfit_are_reported(shop, folder_of):
     report = shop.import_files(folder_of(interactions="user_id,outfit_id\nann,unheard-of"))
     assert any("unheard-of" in note for note in report.notes)
+
+
+def test_a_later_file_may_correct_an_event_but_not_take_its_id(shop, folder_of, ask):
+    def load(row):
+        shop.import_files(folder_of(interactions=f"event_id,user_id,item_id\n{row}\n"))
+
+    for row in ("1,visitor,a", "1,ann,a", "1,ann,b"):
+        load(row)
+    with pytest.raises(InputError, match="line 2: this event_id is that of another user"):
+        load("1,bo,c")
+    assert ask(shop, "MATCH (u)-[:PURCHASED]->(i) RETURN u.id + ' ' + i.id") == ["ann b"]

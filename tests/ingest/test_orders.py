@@ -1,6 +1,7 @@
 import pytest
 
 from graphrec import InputError
+from graphrec.writes.events import Event
 
 PRODUCTS = """\
 Handle,Title,Option1 Name,Option1 Value,Option2 Name,Option2 Value,Variant SKU
@@ -79,3 +80,16 @@ def test_other_files_may_name_an_item_by_its_sku_or_its_product(shop, folder_of,
         shop.import_files(folder)
     assert ask(shop, BOUGHT) == ["1 belt:tan", "2 tee", "3 belt:tan"]
     assert sorted(ask(shop, "MATCH (:Outfit)-->(i) RETURN i.id")) == ["belt:tan", "cap"]
+
+
+def test_a_cancelled_order_is_withdrawn_though_it_was_recorded_live(shop, folder_of, ask):
+    shop.import_files(folder_of(products=PRODUCTS))
+    live = {"#3": "cap", "#30": "belt:tan"}
+    shop.events.record(
+        [
+            Event("bo@example.com", "purchase", item, key=f"order:{order}:1", order_id=order)
+            for order, item in live.items()
+        ]
+    )
+    shop.import_files(folder_of(orders=HEADER + OTHERS))
+    assert ask(shop, BOUGHT) == ["#2 99", "#2 belt:tan", "#30 belt:tan"]

@@ -75,3 +75,16 @@ def test_a_colour_or_size_that_a_product_has_lost_is_not_for_sale(shop, folder_o
     for listed, shown in ((3, ["tee:blue", "tee:red"]), (1, []), (2, ["tee:red"])):
         shop.import_files(folder_of(export=header + "".join(rows[:listed])))
         assert ask(shop, SHOWN) == shown
+
+
+def test_a_row_that_cannot_be_read_may_be_of_any_item(shop, catalogue, ask):
+    report = catalogue(*ROWS[:2], "c,Cleo, slim,Vests,3\n", sync=True, skip_bad_rows=True)
+    assert ask(shop, SHOWN) == ["a", "b", "c"]
+    assert "No item is hidden" in " ".join(report.notes)
+
+
+def test_an_item_that_has_lost_every_size_is_not_for_sale(shop, folder_of, ask):
+    for sizes, shown in (("a,a-s\nb,b-s", "abc"), ("a,a-s", "ac"), ("b,b-m", "bc")):
+        files = folder_of(items=HEADER + "".join(ROWS), variants=f"item_id,sku\n{sizes}\n")
+        shop.import_files(files, sync=True)
+        assert ask(shop, SHOWN) == list(shown)

@@ -6,6 +6,7 @@ from datetime import datetime
 import pytest
 
 from graphrec.errors import InputError, NotFoundError
+from graphrec.ingest import history
 from graphrec.writes.events import Event, Recorded
 from graphrec.writes.users import Erased
 
@@ -85,3 +86,35 @@ def test_old_files_do_not_bring_an_erased_user_back(shop, folder_of, activity):
     shop.import_files(folder_of(interactions=HEADER + "guest,b,2150-01-01,\n"))
     assert activity("ann") == ([], [], ["b"], [], True)
     assert activity("guest") == (["b"], [], [], [], True)
+
+
+def test_a_customer_s_erasure_spares_an_administrator_of_that_address(shop):
+    admin = shop.accounts.add_admin("ada@example.com", "correct horse battery")
+    shop.events.record([Event(admin.email, "purchase", "a")])
+    assert shop.users.erase(admin.email) == Erased(events=1, outfits=0, records=0)
+    assert shop.accounts.by_email(admin.email) == admin
+
+
+def test_a_visitor_who_came_back_after_the_join_is_erased_with_the_customer(shop):
+    shop.events.record([Event("visitor", "view", "a")])
+    shop.users.join("visitor", "ann")
+    shop.events.record([Event("visitor", "view", "b")])
+    assert shop.users.erase("ann").events == 2
+    assert shop.stats()["users"] == 0
+
+
+@pytest.mark.parametrize("step", ["write_mentioned", "write_outfits", "write_events"])
+def test_an_erasure_during_an_import_holds(shop, folder_of, monkeypatch, step):
+    write = getattr(history, step)
+
+    def disturbed(*arguments):
+        monkeypatch.setattr(history, step, write)
+        shop.users.erase("ann")
+        return write(*arguments)
+
+    monkeypatch.setattr(history, step, disturbed)
+    outfits = "outfit_id,item_id,user_id\no,a,ann\no,b,\n"
+    shop.import_files(folder_of(interactions=OLD, outfits=outfits))
+    counts = shop.stats()
+    assert [counts[n] for n in ("users", "interactions", "test_interactions")] == [2, 2, 0]
+    assert not shop.workspace.graph.read_text("MATCH (n:Outfit|TestUser) RETURN n")
