@@ -36,8 +36,9 @@ def clean_environment(tmp_path_factory):
             if name.startswith(("GRAPHREC_", "NEO4J_", "OPENAI_")):
                 patch.delenv(name)
         patch.setenv("GRAPHREC_CACHE", str(cache))
-        # A short run never repays Java's second compiler.
-        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
+        # A short run never repays Java's second compiler. Without it, Java would keep only 48 MB
+        # for compiled code, and queries fail when that is full.
+        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m")
         yield
 
 
