@@ -52,7 +52,9 @@ class Asker:
         appeal = self.taste + rack.scoring.standing + steering
         allowed = self._allowed(filters, wardrobe) & np.isfinite(costs).all(1)
         # Underwear, socks and the like are added only where the caller asks for just those.
-        allowed &= ~rack.stylist.unseen | (wanted[0] if filters.category else False)
+        unseen = rack.stylist.unseen
+        asked_for = filters.category and 2 * unseen[wanted[0]].sum() > wanted[0].sum()
+        allowed &= ~unseen | (wanted[0] if asked_for else False)
         return Brief(given, allowed, wanted, appeal, costs, np.array(limits, float))
 
     def notes(self, given: np.ndarray) -> list[str]:
@@ -70,8 +72,9 @@ class Asker:
         shelf = self._rack.shelf
         marks = np.isin(shelf.slots, SLOTS.index(filters.slot) if filters.slot else shelf.slots)
         if filters.category or filters.attributes:
-            attributes = frozenset(filters.attributes)
-            marks &= shelf.passing(Sieve(category=filters.category, attributes=attributes))
+            # A piece that is given, or owned, counts whether or not the shop still has it.
+            category, attributes = filters.category, frozenset(filters.attributes)
+            marks &= shelf.passing(Sieve(category=category, attributes=attributes, on_sale=False))
         return marks
 
     def _prices(self, given: np.ndarray) -> np.ndarray:

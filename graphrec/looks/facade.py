@@ -58,9 +58,7 @@ class Looks:
             raise InputError("Looks from a wardrobe need a user. Name one.")
         rack = self.rack(model)
         places, asker = places_of(rack, given), self._asker(rack, user)
-        require_shown(rack, places)
-        if broken := next(critic.broken_rules(rack, places), None):
-            raise InputError(f"{broken.text} Leave one of them out.")
+        _require_one_look(rack, places)
         brief, notes = asker.brief(places, filters, budget, wardrobe), asker.notes(places)
         if unworn := [problem.text for problem in critic.unworn(rack, places)]:
             return self._answer(rack, asker, places, [], notes + unworn, reasons)
@@ -90,7 +88,7 @@ class Looks:
         if place not in places:
             raise InputError(f"{piece!r} is not in the look. Name one of its pieces to swap.")
         rest, asker = places[places != place], self._asker(rack, user)
-        require_shown(rack, rest)
+        _require_one_look(rack, rest)
         if not len(rest):
             raise InputError("A look has two pieces or more. Give the pieces to keep, too.")
         cap = COLORS_PER_PRODUCT if filters.per_product is None else filters.per_product
@@ -181,6 +179,12 @@ def _shown(rack: Rack, asker: Asker, drafts: list[Draft], explained: bool) -> li
         total, currency = total_price(to_buy)
         looks.append(Look(items, draft.score, total, currency, why, [item.id for item in to_buy]))
     return looks
+
+
+def _require_one_look(rack: Rack, places: np.ndarray) -> None:
+    require_shown(rack, places)
+    if broken := next(critic.broken_rules(rack, places), None):
+        raise InputError(f"{broken.text} Leave one of them out.")
 
 
 def _require_count(k: int) -> None:

@@ -16,7 +16,7 @@ def swaps(rack: Rack, brief: Brief, piece: int, k: int, per_product: int) -> lis
     passes = np.all([brief.allowed, rack.slots == rack.slots[piece], *brief.wanted], axis=0)
     passes[piece] = False
     places = np.flatnonzero(passes)
-    places = places[~rack.conflicts(rest, places).any(0) & brief.affordable(rest, places)]
+    places = places[rack.can_join(rest, places) & brief.affordable(rest, places)]
     # Earrings for earrings, and nothing that clashes, as long as there is such a piece.
     places = _preferring(places, rack.stylist.kinds[places] == rack.stylist.kinds[piece])
     places = _preferring(places, rack.stylist.clashes(rest, places).sum(0) == 0)

@@ -28,6 +28,7 @@ class Sieve(NamedTuple):
     prices: tuple[float | None, float | None] = (None, None)
     attributes: frozenset[str] = frozenset()
     sizes: frozenset[str] = frozenset()
+    on_sale: bool = True  # Whether an item must be.
 
 
 def sieve_for(
@@ -69,8 +70,8 @@ def left_out(
 
 
 def passing(shelf: Shelf, sieve: Sieve) -> np.ndarray:
-    passes = shelf.for_sale & np.array([slot in sieve.slots for slot in SLOTS])[shelf.slots]
-    passes &= within(shelf.prices, *sieve.prices)
+    passes = np.array([slot in sieve.slots for slot in SLOTS])[shelf.slots]
+    passes &= within(shelf.prices, *sieve.prices) & (shelf.for_sale | (not sieve.on_sale))
     for audience in sieve.audiences:
         passes &= (shelf.audiences == audience) | (shelf.audiences == "")
     if sieve.category:

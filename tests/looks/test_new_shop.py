@@ -45,7 +45,8 @@ ITEMS = pd.DataFrame(
     columns=COLUMNS,
 ).set_index("item_id")
 ITEMS["product_id"] = ITEMS.index.str.removesuffix("-black")
-ITEMS["category"] = ITEMS.title.str.split().str[-1]
+ITEMS["category"] = "All > " + ITEMS.title.str.split().str[-1]
+ITEMS.loc["pyjama", "category"] = "All > Nightwear"
 ITEMS["available"] = ITEMS.index != "sold-out"
 FACTS = {row.Index: row for row in ITEMS.itertuples()}
 STOCK = {
@@ -285,3 +286,20 @@ def test_judging_reports_broken_rules_and_what_is_missing(shop):
 
 def test_a_swap_keeps_the_kind_of_accessory(shop):
     assert ids(shop.looks.swap(["dress", "hoops"], "hoops")) == [{"dress", "studs"}]
+
+
+def test_a_swap_breaks_no_rule(shop):
+    assert not shop.looks.swap(["dress", "jeans"], "jeans").results
+    with ruled(shop, never_together=["tee", "boots"]), pytest.raises(InputError, match="apart"):
+        shop.looks.swap(["tee", "boots", "jeans"], "jeans")
+
+
+def test_only_their_own_category_brings_in_what_is_worn_in_private(shop):
+    def pieces(category):
+        return set().union(*ids(shop.looks.compose(filters=Filters(category=category), k=50)))
+
+    assert "pyjama" in pieces("nightwear") - pieces("all")
+
+
+def test_a_given_piece_that_is_sold_out_is_still_of_its_category(shop):
+    assert shop.looks.compose(given=["sold-out"], filters=Filters(category="trousers")).results

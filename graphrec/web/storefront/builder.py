@@ -77,11 +77,9 @@ def builder(
     whole = len(ids) >= 2
     swapped = next((piece for piece in board.pieces if whole and piece.id == swap), None)
     slot = slot if slot in board.open_slots else next(iter(board.open_slots), "")
-    if swapped:
-        looks = shop.looks.swap(ids, swap, user, budget=board.budget, k=_OFFERED, reasons=False)
-        offers = [item for look in looks.results for item in look.items if item.id not in ids]
-    else:
-        offers = _offers(shop, user, board, slot, q.strip())
+    offers = (
+        _swaps(shop, user, board, swap) if swapped else _offers(shop, user, board, slot, q.strip())
+    )
     return render(
         request,
         "shop/builder.html",
@@ -115,6 +113,15 @@ def save(request: Request, shop: TheShop, account: Member, piece: Fields) -> Res
         url("/wardrobe", show="looks"),
         "The look is in your wardrobe.",
     )
+
+
+def _swaps(shop: Shop, user: str | None, board: Board, piece: str) -> list[Result]:
+    ids = board.ids
+    try:
+        looks = shop.looks.swap(ids, piece, user, budget=board.budget, k=_OFFERED, reasons=False)
+    except InputError:  # The other pieces break a rule, which the page names.
+        return []
+    return [item for look in looks.results for item in look.items if item.id not in ids]
 
 
 def _offers(shop: Shop, user: str | None, board: Board, slot: str, text: str) -> list[Result]:
