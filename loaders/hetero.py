@@ -4,6 +4,7 @@ Nodes are sorted by id and edges by their ends, so the order of import leaves no
 Rows marked `test` are not read.
 """
 
+import time
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
@@ -15,6 +16,8 @@ from torch_geometric.data import HeteroData
 
 from graphrec.domain import AUDIENCES, EVENTS, KINDS, SLOTS
 from graphrec.store.graph import Graph
+
+_CLOCKS_DIFFER = 86_400  # Seconds, at most.
 
 
 def read_hetero(graph: Graph, items: pd.DataFrame, history: bool = True) -> HeteroData:
@@ -116,13 +119,13 @@ def _add_history(builder: _Builder, outfits: pd.DataFrame, events: pd.DataFrame)
     users, targets = listed("user"), listed("target")
     builder.nodes("user", np.concatenate([outfits.user.dropna(), users]))
     outfits = outfits[outfits["items"].map(bool).astype(bool)]
-    builder.nodes("outfit", outfits.id, at=_seconds(outfits["at"]), valid=_is_valid(outfits))
+    builder.nodes("outfit", outfits.id, at=_past(_seconds(outfits["at"])), valid=_is_valid(outfits))
     pieces = outfits[["id", "items"]].explode("items")
     builder.edges("outfit contains item", pieces.id, pieces["items"])
     builder.edges("user created outfit", outfits.user, outfits.id)
 
     columns: Mapping[str, np.ndarray] = {
-        "at": listed("at", np.float64),
+        "at": _past(listed("at", np.float64)),
         "order": _group(listed("order")),
         "visit": _group(listed("visit")),
         "rating": listed("rating", np.float32),
@@ -161,6 +164,11 @@ def _real(numbers: pd.Series) -> np.ndarray:
 
 def _seconds(times: pd.Series) -> np.ndarray:
     return times.to_numpy(np.float64, na_value=np.nan)
+
+
+def _past(seconds: np.ndarray) -> np.ndarray:
+    """Training takes the newest row for now, so one mistyped year would age all the others."""
+    return np.where(seconds > time.time() + _CLOCKS_DIFFER, np.nan, seconds)
 
 
 def _is_valid(rows: pd.DataFrame) -> np.ndarray:

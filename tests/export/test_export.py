@@ -216,3 +216,10 @@ def test_graphml_opens_in_networkx(exported, data):
     assert len({key for *_, key in graph.edges(keys=True)}) == data.num_edges
     assert graph.nodes["item/007"]["price"] == 19.99
     assert graph.has_edge("user/bea", "item/<ß>")
+
+
+def test_a_row_from_the_future_is_undated(shop, folder_of):
+    rows = "user_id,item_id,timestamp\nann,a,2020-01-01\nann,b,2120-01-01\n"
+    shop.import_files(folder_of(interactions=rows))
+    times = shop.hetero_data(features=False)["user", "purchased", "item"].at
+    assert times.isnan().tolist() == [False, True]
