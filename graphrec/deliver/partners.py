@@ -41,11 +41,13 @@ def save_complementary(recommender: Recommender, path: Path, k: int) -> None:
     if risky.any():
         names = examples(products.handle[risky].tolist())
         log.warning(f"Left out, as their titles begin like a formula: {names}.")
+    sent_before = set(items.handle[items.was_sent.astype(bool)])
     handles, rows, sent = items.handle.to_dict(), [], []
     for item, partners in _partners(recommender, products.index[~risky], k):
-        handle, title, own = products.loc[item]
+        handle, title, own, _ = products.loc[item]
         ours = dict.fromkeys(handles[partner] for partner, _ in partners if partner in handles)
-        if added := [partner for partner in ours if partner not in own][: max(0, k - len(own))]:
+        added = [partner for partner in ours if partner not in own][: max(0, k - len(own))]
+        if added or handle in sent_before:  # A row with none takes the earlier ones back.
             rows.append((handle, title, "; ".join([*own, *added])))
             sent.append([item, added])
     graph.write_batches("export/note_suggested", sent, "suggestions")

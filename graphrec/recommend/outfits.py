@@ -91,6 +91,8 @@ class Outfits:
         audiences = frozenset(filter(None, [filters.audience]))
         passes = self.pieces @ ~shelf.passing(Sieve(audiences=audiences, sizes=filters.sizes)) == 0
         passes &= within((self.pieces @ shelf.prices).round(6), *filters.prices)
+        if filters.prices != (None, None):
+            passes &= self._in_one_currency(shelf)
         if filters.attributes:
             passes &= (
                 self.pieces @ shelf.passing(Sieve(attributes=frozenset(filters.attributes))) > 0
@@ -108,6 +110,12 @@ class Outfits:
     def _known(self, users: Sequence[str | None]) -> list[list[int]]:
         known, place_of = self._activities.outfits_of(users), self._place_of
         return [[place_of[name] for name in names if name in place_of] for names in known]
+
+    def _in_one_currency(self, shelf: Shelf) -> np.ndarray:
+        """Marks the outfits whose prices can be added up."""
+        currencies = np.array([item.currency or "" for item in shelf.items])
+        uses = (self.pieces @ (currencies == name) > 0 for name in {*currencies.tolist()} - {""})
+        return sum(uses, np.zeros(len(self.ids))) <= 1
 
     def _places(self, ids: Sequence[str]) -> np.ndarray:
         return places_in(self._place_of, ids, "outfit")

@@ -132,3 +132,6 @@ def test_recommendations_go_out_and_do_not_come_back_as_evidence(
     shop.export(path, format="partners", k=2)
     listed = pd.read_csv(path).query("item_id == 'shirts-0:red'")
     assert sorted(partner[:5] for partner in listed.id) == ["shoes", "skirt"]
+
+    shop.export(path, format="shopify", k=2)  # No room is left for the earlier suggestions.
+    assert pd.read_csv(path, index_col="Handle")[COMPLEMENTARY]["shirts-0"] == own["shirts-0"]

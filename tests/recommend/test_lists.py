@@ -137,3 +137,13 @@ def test_without_dates_trending_and_new_in_say_what_they_lack(shop):
     assert "most chosen of all time" in trending.notes[0]
     assert "red-top-0" in ids(trending) and "dress" not in ids(trending)
     assert not new_in.results and "listed_at" in new_in.notes[0]
+
+
+def test_an_outfit_in_two_currencies_passes_no_price_filter(trained_shop):
+    def listed():
+        filters = Filters(outfits=True, max_price=10**6)
+        return trained_shop.recommend(filters=filters, k=1000, reasons=False).results
+
+    a, b, *_ = (first := listed()[0]).items
+    trained_shop.catalog.put_items([{"id": a, "currency": "JPY"}, {"id": b, "currency": "EUR"}])
+    assert listed() and first.id not in [outfit.id for outfit in listed()]
