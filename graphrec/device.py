@@ -10,6 +10,8 @@ import torch
 from graphrec.errors import InputError
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4  # From malloc.h.
+# Of the CPU, CUDA and its libraries, whose errors have no class of their own.
+_NO_MEMORY = ("can't allocate memory", "out of memory", "_STATUS_ALLOC_FAILED")
 
 
 def has_fast_bfloat16(device: torch.device) -> bool:
@@ -57,5 +59,5 @@ def out_of_memory_suppressed() -> Iterator[None]:
     except (MemoryError, torch.OutOfMemoryError):
         pass
     except RuntimeError as error:
-        if "can't allocate memory" not in str(error):  # The CPU's has no class of its own.
+        if not any(words in str(error) for words in _NO_MEMORY):
             raise

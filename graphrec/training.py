@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from torch_geometric.data import HeteroData
@@ -18,7 +18,13 @@ from graphrec.model.registry import Version
 from graphrec.progress import log
 from graphrec.train.assembly import Assembly
 from graphrec.train.checkpoints import Checkpoints, unless_unwritable
-from graphrec.train.fit import Fitted, fit_resumably, reproducibly, without_bare_nodes
+from graphrec.train.fit import (
+    Fitted,
+    fit_resumably,
+    reproducibly,
+    with_smaller_steps,
+    without_bare_nodes,
+)
 from graphrec.train.kept import Kept
 from graphrec.train.leftovers import Leftovers
 from graphrec.train.team import Team, joined, own_device, planned_team
@@ -53,7 +59,8 @@ class Training:
             if team.leads and not warm:
                 self._leftovers.kept.unlink(missing_ok=True)
             fitted = warm or fit_resumably(assembly, live, checkpoints)
-            return team.from_leader(lambda: self._store(fitted, live is not None, data, erasures))
+            has_rival = bool(live and live.card.learned)
+            return team.from_leader(lambda: self._store(fitted, has_rival, data, erasures))
 
     @property
     def _leftovers(self) -> Leftovers:
@@ -73,8 +80,11 @@ class Training:
         self, assembly: Assembly, live: Model | None, checkpoints: Checkpoints
     ) -> Fitted | None:
         models, config = self.workspace.models, assembly.config
-        if not live or live.card.config != asdict(config) or config.grcn:
+        # Where memory ran out, the live model has the smaller steps that did fit.
+        same = [c for c in with_smaller_steps(config) if live and live.card.config == asdict(c)]
+        if not live or not same or config.grcn:
             return None
+        assembly = replace(assembly, config=same[0])
         version = live.card.started_from or models.resolve(None)
         start, kept = None, Kept.load(self._leftovers.kept)
         with suppress(InputError):
@@ -102,6 +112,7 @@ class Training:
                 return models.describe(version)
             if self.snapshot:
                 models.promote(version)
+                self.workspace.ask_for_refresh()
             else:
                 self.make_live(version, data)
             if fitted.kept:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -111,35 +112,38 @@ class Versions(Parts):
                 self._write_pairings()
         return count
 
-    def _try_to_score_new_items(self, version: int | None) -> None:
-        """After work that has succeeded, and must not seem to fail."""
+    def _try_to_score_new_items(
+        self, version: int | None, catalog: HeteroData | None = None
+    ) -> None:
         from graphrec.newcomers import score_new_items
 
-        try:
-            if version:
-                score_new_items(self.workspace, version)
-        except GraphrecError as error:
-            log.warning(f"New items are not scored until `graphrec models refresh`: {error}")
+        if version:
+            with _or_later("New items"):
+                score_new_items(self.workspace, version, catalog)
 
     def _after_swap(self, refresh: bool) -> None:
-        from graphrec.recommend.new_items import ask_for_refresh
-
         if not refresh:
-            ask_for_refresh(self.workspace)
+            self.workspace.ask_for_refresh()
             return
-        try:
+        with _or_later("New items and pairings"):
             self.refresh_model()
-        except GraphrecError as error:  # The swap itself has succeeded.
-            log.warning(f"New items and pairings wait for `graphrec models refresh`: {error}")
 
     def _make_live(self, version: int, catalog: HeteroData) -> None:
-        from graphrec.newcomers import score_new_items
-
-        score_new_items(self.workspace, version, catalog)
+        self._try_to_score_new_items(version, catalog)
         self.workspace.models.promote(version)
-        self._write_pairings()
+        with _or_later("Pairings"):
+            self._write_pairings()
 
     def _write_pairings(self) -> None:
         from graphrec.recommend.pairings import write_pairings
 
         write_pairings(self.live.recommender(self.workspace.models.live()))
+
+
+@contextmanager
+def _or_later(things: str) -> Iterator[None]:
+    """For what follows work that has succeeded, and must not seem to fail."""
+    try:
+        yield
+    except GraphrecError as error:
+        log.warning(f"{things} wait for `graphrec models refresh`: {error}")

@@ -1,6 +1,7 @@
 """A workspace: one folder with a shop's settings, database, photos and models."""
 
 import os
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 from graphrec.cache import Cache
 from graphrec.customers import Customers
 from graphrec.errors import InputError
-from graphrec.files import make_private
+from graphrec.files import make_private, write_atomically
 from graphrec.model.registry import Registry
 from graphrec.progress import log
 from graphrec.settings import FILE_NAME, load_settings
@@ -35,6 +36,7 @@ class Workspace:
         self.settings, self.llm_settings = load_settings(self.folder)
         self.models = Registry(self.folder / "models")
         self.paid_answers = Cache(self.folder / "llm.sqlite")
+        self.refresh_asked = self.folder / "refresh.asked"
         self._lock = FileLock(self.folder / "write.lock")
 
     @cached_property
@@ -78,6 +80,10 @@ class Workspace:
 
     def customers(self) -> Customers:
         return Customers(self.folder, self.settings.customer_key)
+
+    def ask_for_refresh(self) -> None:
+        """Of a server. By a file, so that a change of model cannot fail for want of Neo4j."""
+        write_atomically(self.refresh_asked, uuid.uuid4().hex.encode())
 
     @contextmanager
     def writing(self) -> Iterator[None]:

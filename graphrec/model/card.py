@@ -33,6 +33,11 @@ class Card:
     started_from: int | None = None  # Of a warm retrain: the version that it went on from.
 
     @property
+    def learned(self) -> bool:
+        """From outfits or shoppers, and not just from how alike the items are."""
+        return not {"outfits", "orders", "users"}.isdisjoint(self.signals)
+
+    @property
     def clearly_worse(self) -> bool:
         return self.comparison.get("high", 0) < 0
 

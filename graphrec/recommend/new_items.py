@@ -6,7 +6,6 @@ That needs torch, so it runs in a process of its own. Workers then load the resu
 import subprocess
 import sys
 import time
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,12 +20,6 @@ from graphrec.workspace import Workspace
 QUIET_SECONDS = 2  # Since the last write, so that many are scored together.
 LONGEST_WAIT = 30  # Seconds, however many writes follow.
 _RETRY_SECONDS = 300
-_ASKED_FILE = "refresh.asked"
-
-
-def ask_for_refresh(workspace: Workspace) -> None:
-    """A file, so that a change of model cannot fail halfway for want of Neo4j."""
-    write_atomically(workspace.folder / _ASKED_FILE, uuid.uuid4().hex.encode())
 
 
 class NewItems:
@@ -34,7 +27,7 @@ class NewItems:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
-        self._asked = workspace.folder / _ASKED_FILE
+        self._asked = workspace.refresh_asked
         self._done = workspace.folder / "scored"
         self._log = workspace.folder / "scored.log"
         self._mark: str | None = None

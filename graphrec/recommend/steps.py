@@ -34,7 +34,6 @@ from graphrec.recommend.trends import Trends
 from graphrec.store.graph import Graph
 
 _POOLS_KEPT = 64
-_HISTORY = frozenset({"outfits", "orders", "users"})
 _NOT_LEARNED = "Lists are not learned yet. Import outfits or orders, and train again."
 
 
@@ -157,7 +156,7 @@ class Steps:
         return Recommendations(results, self.version, personal, signals, list(notes), degraded)
 
     def notes(self, askers: Askers, given: np.ndarray) -> list[str]:
-        unlearned = [_NOT_LEARNED] if _HISTORY.isdisjoint(self.model.card.signals) else []
+        unlearned = [] if self.model.card.learned else [_NOT_LEARNED]
         return unlearned + self.unknowns(askers, given)
 
     def unknowns(self, askers: Askers, given: np.ndarray) -> list[str]:

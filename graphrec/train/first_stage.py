@@ -36,7 +36,9 @@ class FirstStage:
             train_until_no_better(self.trainer(name, examples), judge, self._checkpoints.of(name))
             for name in self._networks
         ]
-        mixes = [(1 - share, share) for share in _GRAPH_SHARES] if len(parts) > 1 else [(1.0,)]
+        # Only the scorer's towers know anything of an item with no history.
+        shares = [share for share in _GRAPH_SHARES if share < 1 or not parts[0].towers]
+        mixes = [(1 - share, share) for share in shares] if len(parts) > 1 else [(1.0,)]
         blends = ([replace(p, share=s) for p, s in zip(parts, m, strict=True) if s] for m in mixes)
         verdict, best = max(((judge(*b), b) for b in blends), key=lambda pair: pair[0].merit)
         model = self._assembly.model(best, examples)

@@ -54,9 +54,9 @@ def fit_resumably(
 ) -> Fitted | None:
     """None for those of a team who do not lead it."""
     # A team cannot try again, since those who had enough memory would go on waiting.
-    for halvings in range(1 + _HALVINGS * (checkpoints.team.size == 1)):
-        config = assembly.config.in_smaller_steps(2**halvings)
-        if halvings:
+    configs = with_smaller_steps(assembly.config)
+    for config in configs if checkpoints.team.size == 1 else configs[:1]:
+        if config is not configs[0]:
             log.warning(f"Out of memory. Trying again with batches of {config.batch_size:,}.")
         with out_of_memory_suppressed(), reproducibly(), reusing_memory():
             own = checkpoints.within(f"batches of {config.batch_size}")
@@ -66,6 +66,11 @@ def fit_resumably(
         f"{config.batch_size:,}. Lower batch_size, dimensions or factors, use --no-graph, "
         "or train on another device."
     )
+
+
+def with_smaller_steps(config: TrainConfig) -> list[TrainConfig]:
+    """The config, and those that are tried in turn when memory runs out."""
+    return [config.in_smaller_steps(2**halvings) for halvings in range(1 + _HALVINGS)]
 
 
 def _fit(assembly: Assembly, live: Model | None, checkpoints: Checkpoints) -> Fitted | None:

@@ -13,8 +13,8 @@ from graphrec.train.sampling import KnownPositives, in_group, rows_by_task, want
 
 _MOST_ROWS = 10_000
 _NEGATIVES = 500
-# The last is so large that popularity decides, for shops where the scorer cannot beat it.
-_PRIOR_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 1000.0)
+# With the last, popularity all but decides. Any more, and it would outweigh a rule that buries.
+_PRIOR_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 10.0)
 _GRAPH_FITS = (1.0, 0.3, 0.1, 0.0)
 _FEWEST_FOR_FIT, _RIVALS = 300, 8
 

@@ -3,9 +3,11 @@
 import pandas as pd
 
 from graphrec import Filters
+from graphrec.errors import UnreachableError
 from graphrec.model.config import make_config
 from graphrec.train.comparison import compare
 from graphrec.train.examples import build_examples
+from graphrec.train.fit import fit_resumably
 from tests.graphs import QUICK, styled_graph, trained
 
 UNTRAINED = {"epochs": 1, "graph": False, "learning_rate": 1e-9, "id_learning_rate": 1e-9}
@@ -46,3 +48,25 @@ def test_an_imported_item_is_scored_from_its_content_at_once(trained_shop, folde
         assert answer.results[0].id == f"new-{color}"
     asked = pd.DataFrame({"context": "new-red", "candidate": ["navy-top-1", "red-top-1"]})
     assert trained_shop.score(asked).score.argmax() == 1
+
+
+def test_a_model_goes_live_though_its_pairings_cannot_be_written(trained_shop, monkeypatch, caplog):
+    def fail(*_):
+        raise UnreachableError("Neo4j is away.")
+
+    monkeypatch.setattr("graphrec.recommend.pairings.write_pairings", fail)
+    assert trained_shop.train(settings=QUICK | {"epochs": 1, "ranker": False}).live
+    assert "Pairings wait for `graphrec models refresh`" in caplog.text
+
+
+def test_a_model_of_the_catalogue_alone_keeps_no_other_from_serving(shop, folder_of, monkeypatch):
+    def clearly_worse(*arguments):
+        fitted = fit_resumably(*arguments)
+        fitted.model.card.comparison.update(rival="popularity", high=-1)
+        return fitted
+
+    shop.import_files(folder_of(items="item_id,slot,color\na,top,navy\nb,bottom,red\n"))
+    assert not shop.train().card.learned
+    shop.import_files(folder_of(interactions="user_id,item_id\nann,a\nann,b\nbo,a\n"))
+    monkeypatch.setattr("graphrec.training.fit_resumably", clearly_worse)
+    assert [shop.train(settings=QUICK, fresh=True).live for _ in range(2)] == [True, False]

@@ -8,6 +8,7 @@ import pytest
 
 from graphrec import Shop
 from graphrec.loaders.snapshot import save_snapshot
+from graphrec.model.config import make_config
 from graphrec.model.factors import NOBODY
 from graphrec.train import warm
 from graphrec.train.trainer import Trainer
@@ -126,6 +127,12 @@ def test_what_calls_for_a_fresh_start(folder, reason, events, text, caplog, monk
         train(folder, events, text)
     assert reason in caplog.text
     assert not (folder / "models/training/kept.safetensors").exists()
+
+
+def test_a_model_that_needed_smaller_steps_is_gone_on_from(tmp_path):
+    smaller = make_config("default", QUICK).in_smaller_steps(2)
+    train(tmp_path, VIEWS, batch_size=smaller.batch_size, graph_steps=smaller.graph_steps)
+    assert train(tmp_path, VIEWS + NEWCOMER).card.started_from == 1
 
 
 def test_other_settings_start_afresh(folder):
