@@ -1,5 +1,5 @@
 // The digests of those events that are stored already. $keys: event keys.
-// $ends: give the ids of their user and target instead.
+// $ends: give instead the ids that their user has had, and their target's.
 // Most shops have few of the types, and counting a type costs nothing.
 CALL () {
   MATCH ()-[one:VIEWED]->() WITH count(one) AS stored WHERE stored > 0
@@ -20,5 +20,6 @@ CALL () {
   MATCH ()-[one:TEST_EVENT]->() WITH count(one) AS stored WHERE stored > 0
   UNWIND $keys AS key MATCH ()-[event:TEST_EVENT {key: key}]->() RETURN event
 }
-RETURN collect(CASE WHEN $ends THEN [event.key, startNode(event).id, endNode(event).id]
+RETURN collect(CASE WHEN $ends
+  THEN [event.key, [startNode(event).id] + coalesce(startNode(event).joined, []), endNode(event).id]
   ELSE [event.key, event.digest] END) AS stored

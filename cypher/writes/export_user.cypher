@@ -31,7 +31,9 @@ CALL (person) {
   } AS facts
   UNION ALL
   MATCH (person)-[:OWNS]->(:Account)
-  MATCH (entry:JournalEntry {who: person.id})
-  RETURN 'records' AS part, entry {.at, .kind, .text, record: 'JournalEntry'} AS facts
+  MATCH (entry:JournalEntry {who: person.id, kind: 'login'})
+  // Without the address of a failed login, which may be a stranger's.
+  RETURN 'records' AS part,
+    entry {.at, text: head(split(entry.text, ' from ')), record: 'JournalEntry'} AS facts
 }
 RETURN part, facts

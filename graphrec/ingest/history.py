@@ -115,7 +115,7 @@ def require_own_ids(graph: Graph, sheet: Sheet) -> None:
         stored = {key: ends for key, *ends in found["stored"]}
         cells = _columns(part, ("event_id", "user_id", "item_id", "outfit_id"))
         for line, (key, user, item, outfit) in zip(part.index, cells, strict=True):
-            if key in stored and user != stored[key][0] and (item or outfit) != stored[key][1]:
+            if key in stored and user not in stored[key][0] and (item or outfit) != stored[key][1]:
                 raise InputError(
                     f"{sheet.file.name}, line {line}: this event_id is that of another user's "
                     "event, so no event was imported. Make the ids unique across all imports, or "

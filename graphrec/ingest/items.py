@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
+from graphrec.ingest import stock
 from graphrec.ingest.merge import Change, merge
 from graphrec.loaders.formats import shopify
 from graphrec.loaders.sheet import Sheet
@@ -52,7 +53,9 @@ def set_listed(graph: Graph, ids: Sequence[str], listed: bool) -> dict[str, Chan
 
 
 def write_variants(graph: Graph, sheet: Sheet) -> None:
-    graph.write_batches("import/variants", variant_rows(sheet), label="variants")
+    graph.write_batches("import/variants", rows := variant_rows(sheet), label="variants")
+    again = sorted(stock.counted_items(rows).intersection(graph.read("import/sold_out")[0]["ids"]))
+    _apply(graph, ((item, stock.left_to_sizes) for item in again), len(again))
 
 
 def variant_rows(sheet: Sheet) -> list[Row]:
@@ -75,7 +78,8 @@ def _merge_row(row: Row, relists: bool, stored: Row) -> Change:
     if relists or "available" in stated or "available" not in stored:
         guesses["available"] = True
     firm = "category" in row or ("title" in row and stored.get("category") is None)
-    return merge(stored, stated, guesses, firm)
+    change = merge(stored, stated, guesses, firm)
+    return stock.marked(change, stored, sold_out=False) if "available" in stated else change
 
 
 def _apply(graph: Graph, edits: Iterator[Edit], count: int) -> dict[str, Change]:

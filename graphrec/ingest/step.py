@@ -13,7 +13,7 @@ from graphrec.ingest.pairings import write_pairings
 from graphrec.ingest.photos import keep_photos
 from graphrec.ingest.plan import Plan, Terms
 from graphrec.ingest.report import ImportReport, report_on
-from graphrec.ingest.sync import gone_items, retire_sizes
+from graphrec.ingest.sync import gone_items, left_without_sizes, retire_sizes
 from graphrec.loaders.fetch import networks
 from graphrec.loaders.formats import iqon
 from graphrec.loaders.sheet import COLUMNS
@@ -38,7 +38,10 @@ def terms_of(workspace: Workspace, sync: bool, skip_bad_rows: bool) -> Terms:
 
 def preview(workspace: Workspace, plan: Plan) -> ImportReport:
     """Only a sync needs the database for this."""
-    gone = gone_items(workspace.graph, plan) if plan.terms.sync else []
+    gone = []
+    if plan.terms.sync:
+        gone = gone_items(workspace.graph, plan)
+        left_without_sizes(workspace.graph, plan)
     notes = list(plan.notes)
     if plan.rejects.faults:
         notes.append(f"Bad rows that would be left out: {len(plan.rejects.rows()):,}.")
@@ -50,7 +53,7 @@ def preview(workspace: Workspace, plan: Plan) -> ImportReport:
 def run_import(graph: Graph, plan: Plan, photos: PhotoStore) -> ImportReport:
     # Whatever can refuse the import comes before the first write.
     demo_notes = _keep_apart_from_demo(graph, plan)
-    gone = gone_items(graph, plan)
+    gone, without_sizes = gone_items(graph, plan), left_without_sizes(graph, plan)
     _check_vectors(graph, plan)
     settle_customer_key(graph, plan.terms.customers)
     _keep_iqon_test_pairs_unseen(graph, plan)
@@ -59,6 +62,7 @@ def run_import(graph: Graph, plan: Plan, photos: PhotoStore) -> ImportReport:
         notes.append(plan.rejects.save(plan.terms.folder))
     try:
         changed = _write_catalogue(graph, plan, photos, gone, notes)
+        retire_sizes(graph, plan, without_sizes)
         changed |= _write_history(graph, plan, notes)
         for vectors in plan.vectors:
             save_vectors(plan.terms.folder, with_stored(plan.terms.folder, vectors))
@@ -100,7 +104,6 @@ def _write_catalogue(
         )
     for sheet in plan.of("variants"):
         items.write_variants(graph, sheet)
-    retire_sizes(graph, plan)
     return {"items": len(changed)}
 
 

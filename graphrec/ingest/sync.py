@@ -1,9 +1,11 @@
 """What is gone from the shop. It is hidden, never deleted: its history still teaches the model."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from graphrec.errors import InputError
 from graphrec.ingest.plan import Plan
+from graphrec.progress import examples
 from graphrec.store.graph import Graph
 
 
@@ -32,16 +34,35 @@ def gone_items(graph: Graph, plan: Plan) -> list[str]:
     return gone.id.tolist()
 
 
-def retire_sizes(graph: Graph, plan: Plan) -> None:
-    """Mark the sizes that their item has lost. They stay, so that old orders still find it."""
-    sizes, complete = defaultdict(list), set()
-    synced = plan.terms.sync and not plan.rejects.faults
+def left_without_sizes(graph: Graph, plan: Plan) -> list[str]:
+    """With `sync` and a table of variants, the listed items that have sizes and no row in it."""
     catalogue = [sheet.file for sheet in plan.of("items")]
+    tables = [s for s in plan.of("variants") if s.format == "table" and s.file not in catalogue]
+    if not (_is_whole(plan) and tables):
+        return []
+    stored = graph.table("import/listed")
+    sized = stored.id[stored.sized.astype(bool) & stored.id.isin(plan.distinct("item_id", "items"))]
+    left = sized[~sized.isin(plan.distinct("item_id", "variants"))].tolist()
+    if 2 * len(left) > len(sized):
+        raise InputError(
+            f"Nothing was imported: --sync would take every size from {len(left):,} of "
+            f"{len(sized):,} items. List all sizes, or import {tables[0].file.name} without --sync."
+        )
+    if left:
+        plan.notes.append(f"Items with no size listed any more ({len(left):,}): {examples(left)}.")
+    return left
+
+
+def retire_sizes(graph: Graph, plan: Plan, without_sizes: Sequence[str]) -> None:
+    """Mark the sizes that their item has lost. They stay, so that old orders still find it."""
+    sizes, complete = defaultdict(list), set(without_sizes)
     for sheet in plan.of("variants"):
         for item, sku in zip(sheet.rows.item_id, sheet.rows.sku, strict=True):
             sizes[item].append(sku)
-        if sheet.whole_products or synced:
+        if sheet.whole_products or _is_whole(plan):
             complete.update(sheet.rows.item_id)
-        if synced and sheet.format == "table" and sheet.file not in catalogue:
-            complete.update(plan.distinct("item_id", "items"))  # Some may have lost every size.
     graph.write_batches("import/retire_sizes", [[i, sizes[i]] for i in sorted(complete)], "sizes")
+
+
+def _is_whole(plan: Plan) -> bool:
+    return plan.terms.sync and not plan.rejects.faults

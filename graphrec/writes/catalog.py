@@ -4,22 +4,22 @@ None of this takes the workspace's lock, so none of it waits for `train`.
 """
 
 import uuid
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from graphrec.domain import AUDIENCES, KINDS, SLOTS
 from graphrec.enrich.vocabulary import canonical, family_of
 from graphrec.errors import InputError
-from graphrec.ingest import items
-from graphrec.ingest.merge import merge
+from graphrec.ingest import items, stock
+from graphrec.ingest.merge import Change
 from graphrec.ingest.photos import keep_photos
 from graphrec.ingest.plan import Terms
 from graphrec.ingest.step import terms_of
 from graphrec.loaders.wear import ANYONE
 from graphrec.progress import examples
 from graphrec.store.changes import Changes, publish, publish_with
-from graphrec.store.graph import Run
+from graphrec.store.graph import Row, Run
 from graphrec.writes.ids import checked_id, checked_text, require_items
 from graphrec.writes.outfits import Outfits
 from graphrec.writes.rows import Given, sheets_of
@@ -65,33 +65,20 @@ class Catalog(Outfits):
     def set_stock(self, rows: Sequence[Given]) -> None:
         """Rows of item_id, and `stock` or `available`: of one size with its `sku`, else of all."""
         sheets = sheets_of("variants", rows, Terms())
-        sizes, whole, stated = [], list[tuple[str, bool, int | None]](), {}
-        for row in (row for sheet in sheets for row in items.variant_rows(sheet)):
-            item, facts = row["item"], row["properties"]
-            stock, available = facts.get("stock"), facts.get("available")
-            if not facts.pop("_whole", None):
-                sizes.append(row)
-            elif available is not None:
-                stated[item] = {"available": available}
-                whole.append((item, True, None))
-            elif stock is not None:
-                whole.append((item, stock > 0, stock))
-            else:
-                raise InputError(f"Give the stock of {item!r}, or whether it is available.")
-        edits: list[items.Edit] = [
-            (item, partial(merge, stated=facts, guesses={}, firm=True))
-            for item, facts in stated.items()
-        ]
-        ids = [*(row["item"] for row in sizes), *(row[0] for row in whole)]
+        given = [row for sheet in sheets for row in items.variant_rows(sheet)]
+        sizes, wholes = list[Row](), list[Row]()
+        for row in given:
+            (wholes if row["properties"].pop("_whole", None) else sizes).append(row)
+        edits: dict[str, Callable[[Row], Change]]
+        edits = dict.fromkeys(stock.counted_items(sizes), stock.left_to_sizes)
+        edits |= {row["item"]: partial(stock.whole_stock, _in_stock(row)) for row in wholes}
+        ids = [row["item"] for row in given]
 
         def write(run: Run) -> tuple[Changes, None]:
             require_items(run, ids)
-            if sizes:
-                run("import/variants", rows=sizes)
-            if whole:
-                run("writes/item_stock", rows=whole)
-            if edits:
-                items.apply_edits(edits, run)
+            sized = run("writes/one_size", ids=ids)[0]["ids"] if wholes else []
+            run("import/variants", rows=sizes + [row for row in wholes if row["item"] in sized])
+            items.apply_edits(list(edits.items()), run)
             return Changes(items=set(ids)), None
 
         publish_with(self._workspace, write, repeatable=True)
@@ -142,6 +129,13 @@ class Catalog(Outfits):
             return Changes(items=[id])
 
         publish(self._workspace, write)
+
+
+def _in_stock(row: Row) -> bool:
+    count, available = (row["properties"].get(name) for name in ("stock", "available"))
+    if count is None and available is None:
+        raise InputError(f"Give the stock of {row['item']!r}, or whether it is available.")
+    return count > 0 if available is None else available
 
 
 def _set_attributes(

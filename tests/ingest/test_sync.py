@@ -84,7 +84,14 @@ def test_a_row_that_cannot_be_read_may_be_of_any_item(shop, catalogue, ask):
 
 
 def test_an_item_that_has_lost_every_size_is_not_for_sale(shop, folder_of, ask):
-    for sizes, shown in (("a,a-s\nb,b-s", "abc"), ("a,a-s", "ac"), ("b,b-m", "bc")):
+    def load(sizes):
         files = folder_of(items=HEADER + "".join(ROWS), variants=f"item_id,sku\n{sizes}\n")
-        shop.import_files(files, sync=True)
-        assert ask(shop, SHOWN) == list(shown)
+        return shop.import_files(files, sync=True)
+
+    load("a,a-s\nb,b-s")
+    with pytest.raises(InputError, match="every size from 2 of 2"):
+        load("c,c-s")
+    assert "any more (1): b" in " ".join(load("a,a-s").notes)
+    assert ask(shop, SHOWN) == ["a", "c"]
+    load("a,a-s\nb,b-m")
+    assert ask(shop, SHOWN) == ["a", "b", "c"]

@@ -113,28 +113,42 @@ def test_a_removed_item_takes_its_events_and_the_pairs_it_was_in(shop):
     assert [shop.stats()[n] for n in ("items", "variants", "interactions")] == [4, 0, 0]
 
 
+def says(shop, folder_of, word):
+    """Of the item a, through a call or, if the word is text, a file."""
+    if isinstance(word, dict):
+        shop.catalog.set_stock([{"id": "a"} | word])
+    else:
+        header, row = word.split("=")
+        shop.import_files(folder_of(items=f"item_id,{header}\na,{row}\n"))
+
+
 @pytest.mark.parametrize("sold_out", [{"stock": 0}, {"available": False}])
-def test_a_file_that_says_nothing_of_stock_leaves_an_item_sold_out(shop, folder_of, sold_out):
-    shop.catalog.set_stock([{"id": "a"} | sold_out])
-    shop.import_files(folder_of(items="item_id,category\na,Shirts\nb,Skirts\nc,Boots\n"), sync=True)
-    assert not item(shop, "a").available
-    shop.catalog.set_stock([{"id": "a", "available": True}])
-    assert item(shop, "a").available
+def test_an_item_stays_sold_out_until_the_next_word_on_its_stock(shop, folder_of, sold_out):
+    silent = ["category=Shirts", "sku,size=a-s,S"]
+    restocks = [{"stock": 5}, {"available": True}, "available=true", {"sku": "a-s", "stock": 1}]
+    for restock in (*restocks, "stock=9", *restocks):  # After that file, the item has a stock.
+        for word in (sold_out, *silent):
+            says(shop, folder_of, word)
+            assert not item(shop, "a").available, word
+        says(shop, folder_of, restock)
+        assert item(shop, "a").available, restock
 
 
-def test_the_newest_word_on_stock_counts_whether_of_a_file_or_a_call(shop, folder_of):
-    def in_file(stock):
-        shop.import_files(folder_of(items=f"item_id,stock\na,{stock}\n"))
-
-    for write, available in (
-        (lambda: shop.catalog.set_stock([{"id": "a", "stock": 0}]), False),
-        (lambda: in_file(3), True),
-        (lambda: shop.catalog.set_stock([{"id": "a", "sku": "a", "available": True}]), True),
-        (lambda: in_file(0), False),
-        (lambda: shop.catalog.set_stock([{"id": "a", "stock": 2}]), True),
+def test_the_newest_count_outranks_an_older_word_that_a_size_is_available(shop, folder_of):
+    for word, available in (
+        ({"sku": "a", "available": True}, True),
+        ("stock=0", False),
+        ({"stock": 2}, True),
     ):
-        write()
+        says(shop, folder_of, word)
         assert item(shop, "a").available == available
+
+
+@pytest.mark.parametrize("turn", [1, -1])
+def test_stock_does_not_bring_back_an_item_that_was_withdrawn(shop, folder_of, turn):
+    for word in (*[{"stock": 0}, "available=false"][::turn], "stock=9"):
+        says(shop, folder_of, word)
+    assert not item(shop, "a").available
 
 
 def test_an_edit_does_not_show_an_item_that_a_sync_has_hidden(shop, folder_of):

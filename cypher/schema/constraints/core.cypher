@@ -11,6 +11,8 @@ CREATE CONSTRAINT graphrec_liked IF NOT EXISTS FOR ()-[e:LIKED]-() REQUIRE e.key
 CREATE CONSTRAINT graphrec_disliked IF NOT EXISTS FOR ()-[e:DISLIKED]-() REQUIRE e.key IS UNIQUE;
 CREATE CONSTRAINT graphrec_carted IF NOT EXISTS FOR ()-[e:CARTED]-() REQUIRE e.key IS UNIQUE;
 CREATE CONSTRAINT graphrec_purchased IF NOT EXISTS FOR ()-[e:PURCHASED]-() REQUIRE e.key IS UNIQUE;
+// Only a purchase that was recorded singly has this property.
+CREATE INDEX graphrec_purchased_id IF NOT EXISTS FOR ()-[e:PURCHASED]-() ON (e.event_id);
 // Rows marked `test` have labels and types of their own, so no query meets them by accident.
 CREATE CONSTRAINT graphrec_test_user IF NOT EXISTS FOR (n:TestUser) REQUIRE n.id IS UNIQUE;
 CREATE CONSTRAINT graphrec_test_outfit IF NOT EXISTS FOR (n:TestOutfit) REQUIRE n.id IS UNIQUE;
