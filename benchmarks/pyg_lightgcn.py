@@ -7,7 +7,6 @@ from torch_geometric.nn import LightGCN
 from torch_geometric.nn.conv.gcn_conv import gcn_norm
 from torch_geometric.utils import to_torch_csr_tensor
 
-SECONDS = 600  # It trains for a fixed time.
 _BATCH = 32_768
 
 

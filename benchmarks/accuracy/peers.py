@@ -3,7 +3,6 @@
 Like graphrec's refit, they learn from the train and the validation rows.
 """
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,13 +11,15 @@ import scipy.sparse as sparse
 import torch
 from torch_geometric.data import HeteroData
 
-from benchmarks.pyg_lightgcn import SECONDS, PygLightGCN
+from benchmarks.pyg_lightgcn import PygLightGCN
 from graphrec.device import reusing_memory
 from graphrec.model.card import Card
 from graphrec.model.factors import Factors
 from graphrec.model.model import TASKS, Model
 from graphrec.train.examples import build_examples, candidate_slots
 from graphrec.train.gathering import history_matrix
+
+_LIGHTGCN_STEPS = 570  # Where its recall on iFashion's validation rows peaks.
 
 Vectors = tuple[np.ndarray, np.ndarray]  # Of users, and of candidates.
 
@@ -41,8 +42,8 @@ def implicit_bpr(history: sparse.csr_matrix) -> Vectors:
 
 @reusing_memory()
 def pyg_lightgcn(history: sparse.csr_matrix) -> Vectors:
-    peer, deadline = PygLightGCN(history, torch.device("cpu")), time.monotonic() + SECONDS
-    while time.monotonic() < deadline:
+    peer = PygLightGCN(history, torch.device("cpu"))
+    for _ in range(_LIGHTGCN_STEPS):
         peer.step()
     return peer.vectors()
 

@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Iterator
 
-from benchmarks.pyg_lightgcn import SECONDS, PygLightGCN
+from benchmarks.pyg_lightgcn import PygLightGCN
 from benchmarks.speed.course import Course
 from benchmarks.speed.setting import Setting
 from benchmarks.speed.timing import Figures, Result, Stopwatch, apart
 from graphrec.device import reusing_memory
 from graphrec.train.trainer import GRAPH
 
-_CHECKS = 10
+_SECONDS, _CHECKS = 600, 10
 
 
 def run(setting: Setting) -> Iterator[Result]:
@@ -34,7 +34,7 @@ def pyg(snapshot: str, device: str) -> Figures:
     watch = Stopwatch()
     peer = PygLightGCN(course.history, course.device)
     for check in range(1, _CHECKS + 1):
-        while watch.seconds < SECONDS * check / _CHECKS:
+        while watch.seconds < _SECONDS * check / _CHECKS:
             peer.step()
         seconds = watch.seconds
         with watch.paused():
