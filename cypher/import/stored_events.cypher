@@ -20,6 +20,6 @@ CALL () {
   MATCH ()-[one:TEST_EVENT]->() WITH count(one) AS stored WHERE stored > 0
   UNWIND $keys AS key MATCH ()-[event:TEST_EVENT {key: key}]->() RETURN event
 }
-RETURN collect(CASE WHEN $ends
+RETURN collect(CASE WHEN $ends = true
   THEN [event.key, [startNode(event).id] + coalesce(startNode(event).joined, []), endNode(event).id]
   ELSE [event.key, event.digest] END) AS stored
