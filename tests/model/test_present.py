@@ -41,9 +41,9 @@ def model(data):
     return trained(data, epochs=8)
 
 
-def list_for(model, user, activity):
+def list_for(model, user, activity, k=10):
     view = model.knowing([user], [activity])
-    return rank(view, view.user_numbers([user]), NO_CONTEXT, EVERY_ITEM, NOTHING_BARRED, 10)
+    return rank(view, view.user_numbers([user]), NO_CONTEXT, EVERY_ITEM, NOTHING_BARRED, k)
 
 
 @pytest.mark.parametrize("clicked", [0, 2, 5, 7])
@@ -55,10 +55,10 @@ def test_one_click_gives_a_new_user_a_list_in_its_style(model, clicked):
 def test_a_dislike_pushes_its_style_down_at_once(model):
     mixed = Activity(liked=names([0, 2]))
     before, after = (
-        style(list_for(model, "new", activity).places[0])
+        np.flatnonzero(style(list_for(model, "new", activity, ITEMS).places[0]) == 0).mean()
         for activity in (mixed, mixed._replace(disliked=names([8, 16])))
     )
-    assert (after == 0).sum() < (before == 0).sum()
+    assert after > before + 10  # The mean place of that style's items.
 
 
 def test_what_the_model_has_learned_is_no_news(model):
