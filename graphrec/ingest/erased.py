@@ -32,8 +32,10 @@ def without_erased(
 
 def erase_again(graph: Graph, earlier: Mapping[str, int], sheets: Sequence[Sheet]) -> None:
     """An erasure waits for no import, which may then have written the user's rows after it."""
-    late = {digest for digest, _ in erasures(graph).items() - earlier.items()}
-    for sheet in sheets if late else ():
+    now = erasures(graph) if sheets else {}
+    if not (late := {digest for digest, _ in now.items() - earlier.items()}):
+        return
+    for sheet in sheets:
         rows = sheet.rows.reindex(columns=["user_id", "outfit_id"])
         users = [user for user in rows.user_id.dropna().unique() if digest_of(user) in late]
         if sheet.table == "outfits":

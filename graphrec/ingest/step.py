@@ -109,7 +109,7 @@ def _write_catalogue(
 
 def _write_history(graph: Graph, plan: Plan, notes: list[str]) -> dict[str, int]:
     matched = find_items(graph, plan.of("outfits", "interactions"), notes)
-    erased = erasures(graph)
+    erased = erasures(graph) if matched else {}
     matched, returned = without_erased(erased, matched, notes)
     plan.sheets = plan.of("items", "variants", "pairings") + matched
     events = plan.of("interactions")
